@@ -1,0 +1,23 @@
+"""Aspect-level opinion mining for spaCy.
+
+spaCy imports this package whenever it builds any pipeline, so only the light modules load here.
+"""
+
+from importlib import import_module
+from typing import Any
+
+from .errors import OpinionError
+from .records.extensions import get_aspects, get_opinions
+from .records.opinion import Opinion
+
+_LOADED_ON_USE = {
+    "render": ".records.highlight",
+}
+
+__all__ = ["Opinion", "OpinionError", "get_aspects", "get_opinions", *_LOADED_ON_USE]  # noqa: PLE0604
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LOADED_ON_USE:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_LOADED_ON_USE[name], __name__), name)

@@ -1,0 +1,1 @@
+"""Labelled text in each format, read to the same gold Docs."""

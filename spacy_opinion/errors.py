@@ -1,0 +1,2 @@
+class OpinionError(ValueError):
+    """Input, settings or weights that the user can put right. The message names the cause."""

@@ -1,0 +1,1 @@
+"""Taggers and the linker, over flat arrays of words."""

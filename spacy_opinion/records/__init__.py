@@ -1,0 +1,1 @@
+"""Opinion records, and how they are kept on a Doc."""

@@ -1,0 +1,81 @@
+"""Everything known about the opinions in one text, as plain rows with character offsets.
+
+Gold labels and predictions share this form, so any tagged Doc can be scored or trained on.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+POSITIVE, NEGATIVE, NEUTRAL = "positive", "negative", "neutral"
+STRENGTHENS, WEAKENS = "STRENGTHENS", "WEAKENS"
+NOTHING = -1  # in place of a row number
+
+# "Not okay" is a complaint, so a negated lukewarm word is negative.
+NEGATED = {POSITIVE: NEGATIVE, NEGATIVE: POSITIVE, NEUTRAL: NEGATIVE}
+SWAPPED = {STRENGTHENS: WEAKENS, WEAKENS: STRENGTHENS}
+
+
+class Aspect(NamedTuple):
+    start: int
+    end: int
+    label: str
+
+
+class Verdict(NamedTuple):
+    """The opinion words. `prior` is their polarity before negation."""
+
+    start: int
+    end: int
+    prior: str
+    explicit: bool = True
+    negated: bool = False
+
+    @property
+    def polarity(self) -> str:
+        return NEGATED[self.prior] if self.negated else self.prior
+
+
+class Link(NamedTuple):
+    """Row numbers of a verdict and of an aspect that it is about, or NOTHING."""
+
+    verdict: int
+    aspect: int
+    confidence: float = 1.0
+
+
+class Intensifier(NamedTuple):
+    """`label` is the words' own effect; `swapped` says that negation reverses it."""
+
+    start: int
+    end: int
+    label: str
+    verdict: int = NOTHING
+    swapped: bool = False
+
+
+class Negation(NamedTuple):
+    start: int
+    end: int
+    verdict: int
+
+
+class Annotation(NamedTuple):
+    """Spans are in text order and never overlap.
+
+    Links are sorted, and every verdict has at least one.
+    """
+
+    aspects: Sequence[Aspect] = ()
+    verdicts: Sequence[Verdict] = ()
+    links: Sequence[Link] = ()
+    intensifiers: Sequence[Intensifier] = ()
+    negations: Sequence[Negation] = ()
+
+    def entities(self) -> Iterator[Aspect | Verdict | Intensifier]:
+        """The spans that a tagger has to find."""
+        yield from self.aspects
+        yield from self.verdicts
+        yield from self.intensifiers
+
+
+ROW_TYPES = (Aspect, Verdict, Link, Intensifier, Negation)

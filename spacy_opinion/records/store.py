@@ -1,0 +1,122 @@
+"""Keeping an Annotation in `doc.user_data`.
+
+It is stored as plain data in a token extension on the first token, with offsets relative to that
+token. spaCy moves such values in `Doc.from_docs` and `Span.as_doc`, and character offsets outlive
+retokenizing. The value is (format version, characters covered, *tables of the Annotation).
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from spacy.tokens import Doc
+
+from ..errors import OpinionError
+from .annotation import NOTHING, ROW_TYPES, Annotation, Link
+
+DEFAULT_KEY = "opinions"
+FORMAT_VERSION = 1
+
+Tables = Sequence[Sequence[Any]]  # an Annotation whose rows may be bare tuples
+
+
+def extension_name(key: str) -> str:
+    return f"opinion_data_{key}"
+
+
+def write(doc: Doc, annotation: Annotation, key: str = DEFAULT_KEY) -> None:
+    """Store the annotation, in place of any other under that key."""
+    write_tables(doc, [[tuple(row) for row in table] for table in annotation], key)
+
+
+def write_tables(doc: Doc, tables: Tables, key: str) -> None:
+    """`write` for rows that are bare tuples already."""
+    for slot in _slots(doc, key):
+        del doc.user_data[slot]
+    slot = ("._.", extension_name(key), 0, None)
+    doc.user_data[slot] = (FORMAT_VERSION, _count_characters(doc), *tables)
+
+
+def is_annotated(doc: Doc, key: str = DEFAULT_KEY) -> bool:
+    return bool(_slots(doc, key))
+
+
+def read(doc: Doc, key: str = DEFAULT_KEY) -> Annotation:
+    tables = zip(ROW_TYPES, read_tables(doc, key), strict=True)
+    return Annotation(*([row_type(*row) for row in table] for row_type, table in tables))
+
+
+def read_tables(doc: Doc, key: str) -> Tables:
+    """`read` without the cost of naming the rows."""
+    blocks = sorted((slot[2], doc.user_data[slot]) for slot in _slots(doc, key))
+    if not blocks:
+        raise OpinionError(
+            f"No opinion component has processed this Doc (key {key!r}). Add one with "
+            'nlp.add_pipe("opinion_crf"); to keep results in a DocBin, pass store_user_data=True.'
+        )
+    for _, (version, *_) in blocks:
+        if version != FORMAT_VERSION:
+            raise OpinionError(
+                f"This Doc's opinions have format version {version}, and this release reads "
+                f"version {FORMAT_VERSION}. Upgrade spacy-opinion."
+            )
+    length = _count_characters(doc)
+    anchor, (_, covered, *tables) = blocks[0]
+    if len(blocks) == 1 and anchor == 0 and covered <= length:
+        return tables
+    return _join(blocks, length)
+
+
+def _slots(doc: Doc, key: str) -> list[tuple[Any, ...]]:
+    name = extension_name(key)
+    return [slot for slot in doc.user_data if type(slot) is tuple and slot[:2] == ("._.", name)]
+
+
+def _count_characters(doc: Doc) -> int:
+    if not len(doc):
+        return 0
+    last = doc[-1]
+    return last.idx + len(last)
+
+
+def _join(blocks: Sequence[tuple[int, Any]], length: int) -> Annotation:
+    """One annotation for a Doc that was joined from others, or cut out of one."""
+    joined: list[list[Any]] = [[] for _ in ROW_TYPES]
+    reached = blocks[0][0]
+    for anchor, (_, covered, *tables) in blocks:
+        if anchor < reached:
+            raise OpinionError(
+                "This Doc was joined from slices of other Docs, so its stored opinions no longer "
+                "line up with its text. Run the opinion component on it again."
+            )
+        reached = anchor + covered
+        _append_block(joined, tables, anchor, length)
+    return Annotation(*joined)
+
+
+def _append_block(joined: list[list[Any]], block: Tables, anchor: int, length: int) -> None:
+    def inside(rows: Sequence[Any]) -> dict[int, tuple[Any, ...]]:
+        return {
+            number: (start + anchor, end + anchor, *rest)
+            for number, (start, end, *rest) in enumerate(rows)
+            if start + anchor >= 0 and end + anchor <= length
+        }
+
+    def append(table: list[Any], rows: Sequence[Any]) -> dict[int, int]:
+        kept = inside(rows)
+        new_numbers = {old: new for new, old in enumerate(kept, len(table))}
+        table.extend(kept.values())
+        return new_numbers
+
+    aspects, verdicts, links, intensifiers, negations = joined
+    aspect_at, verdict_at = append(aspects, block[0]), append(verdicts, block[1])
+    linked = {verdict for verdict, aspect, _ in block[2] if aspect in aspect_at}
+    for verdict, aspect, confidence in block[2]:
+        # A verdict whose aspects were all cut off stays, once, as one about nothing.
+        if verdict in verdict_at and (aspect in aspect_at or verdict not in linked):
+            linked.add(verdict)
+            links.append(Link(verdict_at[verdict], aspect_at.get(aspect, NOTHING), confidence))
+    for start, end, label, verdict, swapped in inside(block[3]).values():
+        intensifiers.append((start, end, label, verdict_at.get(verdict, NOTHING), swapped))
+    for start, end, verdict in inside(block[4]).values():
+        if verdict in verdict_at:
+            negations.append((start, end, verdict_at[verdict]))

@@ -1,0 +1,1 @@
+"""Ways to get more out of labelled text, and to compare models."""
