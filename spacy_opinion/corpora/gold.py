@@ -1,0 +1,135 @@
+"""The one road from a parsed record, of whatever format, to a checked gold Doc."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..errors import OpinionError
+from ..records import store
+from ..records.annotation import (
+    NEGATED,
+    NOTHING,
+    SWAPPED,
+    Annotation,
+    Aspect,
+    Intensifier,
+    Link,
+    Verdict,
+)
+
+SOURCE_KEY = "opinion_source"  # in doc.user_data: a dict of those SOURCE_FIELDS that are known
+SOURCE_FIELDS = ("id", "domain", "review", "split")
+UNTYPED = "ASPECT"
+
+Entity = Aspect | Verdict | Intensifier
+
+
+class Record(NamedTuple):
+    text: str
+    annotation: Annotation
+    source: dict[str, Any]
+
+
+def make_record(
+    text: str,
+    entities: Sequence[Entity],
+    links: Iterable[tuple[int, int]],
+    source: Mapping[str, Any],
+) -> Record:
+    """Check and order labelled spans. A link holds two places in `entities`: verdict, aspect."""
+    if not isinstance(text, str) or not text.strip():
+        raise OpinionError("the text is empty, or is not a string")
+    checked = [_check(text, entity) for entity in entities]
+    in_order = sorted(enumerate(checked), key=lambda item: item[1].start)
+    for (_, left), (_, right) in pairwise(in_order):
+        if right.start < left.end:
+            raise OpinionError(
+                f"the spans {text[left.start : left.end]!r} and {text[right.start : right.end]!r} "
+                "overlap, and a word can have only one label"
+            )
+    aspects = {place: span for place, span in in_order if isinstance(span, Aspect)}
+    verdicts = {place: span for place, span in in_order if isinstance(span, Verdict)}
+    verdict_rows = list(verdicts.values())
+    annotation = Annotation(
+        list(aspects.values()),
+        verdict_rows,
+        _renumber(links, verdicts, aspects),
+        [
+            span._replace(verdict=find_nearest(span, verdict_rows))
+            for _, span in in_order
+            if isinstance(span, Intensifier)
+        ],
+    )
+    known = {field: source[field] for field in SOURCE_FIELDS if source.get(field) is not None}
+    return Record(text, annotation, known)
+
+
+def make_gold_doc(nlp: Language, record: Record) -> Doc:
+    """The record's offsets are kept exactly, even where they fall inside a token."""
+    doc = nlp.make_doc(record.text)
+    store.write(doc, record.annotation)
+    doc.user_data[SOURCE_KEY] = dict(record.source)
+    return doc
+
+
+def count_misaligned(doc: Doc) -> int:
+    """How many labelled spans start or end inside a token, so that no tagger can match them."""
+    return sum(doc.char_span(span.start, span.end) is None for span in store.read(doc).entities())
+
+
+def find_nearest(span: Entity, others: Sequence[Entity]) -> int:
+    """The place in `others` (in text order) with the least text between; a tie goes forwards."""
+    after = bisect_left(others, span.start, key=lambda other: other.start)
+    if after == len(others):
+        return after - 1 if others else NOTHING
+    if after and span.start - others[after - 1].end < others[after].start - span.end:
+        return after - 1
+    return after
+
+
+def check_polarity(value: str) -> str:
+    return _choose(value, NEGATED, "the polarity")
+
+
+def _check(text: str, span: Entity) -> Entity:
+    start, end = span.start, span.end
+    if type(start) is not int or type(end) is not int or not 0 <= start < end <= len(text):
+        raise OpinionError(f"{start!r} to {end!r} is no span of a text of {len(text)} characters")
+    # A selection made with a mouse often takes in a space, which is part of no label.
+    words = text[start:end].strip()
+    if not words:
+        raise OpinionError(f"the span {start} to {end} holds only white space")
+    start = text.index(words, start)
+    span = span._replace(start=start, end=start + len(words))
+    if isinstance(span, Verdict):
+        if type(span.explicit) is not bool or type(span.negated) is not bool:
+            raise OpinionError(f"'explicit' and 'negated' of {words!r} must be true or false")
+        return span._replace(prior=check_polarity(span.prior))
+    if isinstance(span, Intensifier):
+        return span._replace(label=_choose(span.label, SWAPPED, f"the effect of {words!r}"))
+    return span._replace(label=span.label.strip().upper() or UNTYPED)
+
+
+def _choose(value: str, choices: Iterable[str], what: str) -> str:
+    for choice in choices:
+        if str(value).strip().lower() == choice.lower():
+            return choice
+    raise OpinionError(f"{what} is {value!r}; use one of {', '.join(choices).lower()}")
+
+
+def _renumber(
+    links: Iterable[tuple[int, int]], verdicts: Iterable[int], aspects: Iterable[int]
+) -> list[Link]:
+    verdict_at = {place: row for row, place in enumerate(verdicts)}
+    aspect_at = {place: row for row, place in enumerate(aspects)}
+    rows = set()
+    for verdict, aspect in links:
+        if verdict not in verdict_at or aspect not in aspect_at:
+            raise OpinionError("a link must join an opinion to one of the record's aspects")
+        rows.add(Link(verdict_at[verdict], aspect_at[aspect]))
+    unlinked = set(verdict_at.values()) - {link.verdict for link in rows}
+    return sorted(rows | {Link(verdict, NOTHING) for verdict in unlinked})

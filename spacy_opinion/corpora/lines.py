@@ -1,0 +1,44 @@
+"""Reading a file of labels so that every complaint names its place."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ..errors import OpinionError
+
+
+def read_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Each line with its number, blank lines included."""
+    with path.open(encoding="utf-8-sig") as lines:
+        try:
+            yield from enumerate(lines, 1)
+        except UnicodeDecodeError:
+            raise OpinionError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
+
+
+def read_json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+    for number, line in read_lines(path):
+        if line.strip():
+            with reporting(path, number):
+                row = json.loads(line)
+                if not isinstance(row, dict):
+                    raise OpinionError("expected one JSON object on each line")
+            yield number, row
+
+
+@contextmanager
+def reporting(path: Path, line: int) -> Iterator[None]:
+    """Give the file and line to whatever is wrong with the record parsed inside."""
+    place = f"{path}, line {line}"
+    try:
+        yield
+    except OpinionError as error:
+        raise OpinionError(f"{place}: {error}") from None
+    except json.JSONDecodeError as error:
+        raise OpinionError(f"{place}: not valid JSON: {error.msg}, column {error.colno}") from None
+    except KeyError as error:
+        raise OpinionError(f"{place}: the field {error} is missing") from None
+    except (TypeError, AttributeError) as error:
+        raise OpinionError(f"{place}: a field holds the wrong kind of value ({error})") from None
