@@ -1,0 +1,56 @@
+"""English word forms, from LemmInflect's dictionary."""
+
+import re
+from functools import cache
+from types import ModuleType
+
+from spacy.tokens.underscore import Underscore
+
+NOUN, ADJECTIVE, VERB, ADVERB = "NOUN", "ADJ", "VERB", "ADV"
+BASE_TAGS = {NOUN: "NN", ADJECTIVE: "JJ", VERB: "VB", ADVERB: "RB"}
+
+_VOWEL_SOUND = re.compile(r"(?!eu|one\b|u[bcklrst][aeiou]|uni(?![mnd]))[aeiou]|hon[eo]|hour|8")
+_LETTERS_SAID_WITH_A_VOWEL = "AEFHILMNORSX"
+
+
+@cache
+def _lemminflect() -> ModuleType:
+    # Its import registers two token extensions, and fails if the user has taken their names.
+    extensions = Underscore.token_extensions
+    users = {name: extensions.pop(name) for name in ("lemma", "inflect") if name in extensions}
+    import lemminflect
+
+    extensions.update(users)
+    return lemminflect
+
+
+def find_lemmas(word: str) -> dict[str, tuple[str, ...]]:
+    """The word's lemmas by part of speech, the likeliest first. Empty for an unknown word."""
+    return _lemminflect().getAllLemmas(word)
+
+
+def inflect(lemma: str, pos: str) -> dict[str, str]:
+    """The forms by Penn tag. Nouns that the dictionary lacks get a regular plural."""
+    if pos == NOUN and " " in lemma:
+        modifiers, head = lemma.rsplit(" ", 1)
+        return {tag: f"{modifiers} {form}" for tag, form in inflect(head, pos).items()}
+    known = _lemminflect().getAllInflections(lemma.lower(), pos)
+    forms = {tag: spellings[0] for tag, spellings in known.items()}
+    if pos == NOUN and not (forms and lemma.islower()):
+        forms["NNS"] = _regular_plural(lemma)
+    if "VBD" in forms:
+        forms.setdefault("VBN", forms["VBD"])
+    return {**forms, BASE_TAGS[pos]: lemma}
+
+
+def _regular_plural(noun: str) -> str:
+    if re.search(r"[^aeiou]y$", noun):
+        return noun[:-1] + "ies"
+    return noun + ("es" if noun.endswith(("s", "x", "z", "ch", "sh")) else "s")
+
+
+def choose_article(word: str) -> str:
+    """Whichever of "a" and "an" goes before the word."""
+    if word[:2].isupper():
+        return "an" if word[0] in _LETTERS_SAID_WITH_A_VOWEL else "a"
+    return "an" if _VOWEL_SOUND.match(word.lower()) else "a"
