@@ -5,8 +5,14 @@ import sys
 import typer
 
 from ..errors import OpinionError
+from .convert import convert
+from .fetch import fetch
+from .prepare import prepare
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(convert)
+app.command()(fetch)
+app.command()(prepare)
 
 
 @app.callback()

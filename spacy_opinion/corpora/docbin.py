@@ -5,6 +5,7 @@ from pathlib import Path
 
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
+from srsly.msgpack import Unpacker
 
 from ..errors import OpinionError
 from ..files import replacing
@@ -18,7 +19,14 @@ def read(path: Path, vocab: Vocab) -> Iterator[Doc]:
         docs = DocBin().from_disk(path)
     except (ValueError, KeyError, TypeError):
         raise OpinionError(f"{path} is damaged, or is not a DocBin file.") from None
-    for number, doc in enumerate(docs.get_docs(vocab), 1):
+    # DocBin makes a new unpacker for each Doc's user data, and each one searches the installed
+    # entry points, which takes several times as long as everything else. One serves them all.
+    unpacker = Unpacker(raw=False, use_list=False)
+    user_data, docs.user_data = docs.user_data, []
+    for number, (doc, packed) in enumerate(zip(docs.get_docs(vocab), user_data, strict=True), 1):
+        if packed:
+            unpacker.feed(packed)
+            doc.user_data.update(unpacker.unpack())
         if not store.is_annotated(doc):
             raise OpinionError(
                 f"{path}: Doc {number} carries no opinion labels. Make the file with "
@@ -27,7 +35,9 @@ def read(path: Path, vocab: Vocab) -> Iterator[Doc]:
         yield doc
 
 
-def write(path: Path, docs: Iterable[Doc]) -> None:
-    data = DocBin(attrs=["ORTH", "NORM"], store_user_data=True, docs=docs).to_bytes()
+def write(path: Path, docs: Iterable[Doc]) -> int:
+    """Save the Docs with their labels, and return how many there were."""
+    packed = DocBin(attrs=["ORTH", "NORM"], store_user_data=True, docs=docs)
     with replacing(path) as scratch:
-        scratch.write_bytes(data)
+        packed.to_disk(scratch)
+    return len(packed)

@@ -1,6 +1,7 @@
 """The one road from a parsed record, of whatever format, to a checked gold Doc."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -24,8 +25,10 @@ from ..records.annotation import (
 SOURCE_KEY = "opinion_source"  # in doc.user_data: a dict of those SOURCE_FIELDS that are known
 SOURCE_FIELDS = ("id", "domain", "review", "split")
 UNTYPED = "ASPECT"
+MISALIGNED = "misaligned spans (they start or end inside a token; offsets kept)"
 
 Entity = Aspect | Verdict | Intensifier
+Notes = Counter[str]  # what was left out or guessed, and how often
 
 
 class Record(NamedTuple):
@@ -68,17 +71,15 @@ def make_record(
     return Record(text, annotation, known)
 
 
-def make_gold_doc(nlp: Language, record: Record) -> Doc:
-    """The record's offsets are kept exactly, even where they fall inside a token."""
+def make_gold_doc(nlp: Language, record: Record, notes: Notes) -> Doc:
+    """Offsets are kept exactly, so a span that no tagger can match still counts against it."""
     doc = nlp.make_doc(record.text)
     store.write(doc, record.annotation)
     doc.user_data[SOURCE_KEY] = dict(record.source)
+    for span in record.annotation.entities():
+        if doc.char_span(span.start, span.end) is None:
+            notes[MISALIGNED] += 1
     return doc
-
-
-def count_misaligned(doc: Doc) -> int:
-    """How many labelled spans start or end inside a token, so that no tagger can match them."""
-    return sum(doc.char_span(span.start, span.end) is None for span in store.read(doc).entities())
 
 
 def find_nearest(span: Entity, others: Sequence[Entity]) -> int:

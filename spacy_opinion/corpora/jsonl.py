@@ -6,18 +6,18 @@ from typing import Any
 
 from ..errors import OpinionError
 from ..records.annotation import Aspect, Intensifier, Verdict
-from .gold import Entity, Record, check_polarity, make_record
+from .gold import Entity, Notes, Record, check_polarity, make_record
 from .lines import read_json_lines, reporting
 
 
-def read(path: Path) -> Iterator[Record]:
+def read(path: Path, notes: Notes) -> Iterator[Record]:
     for number, row in read_json_lines(path):
         with reporting(path, number):
-            record = parse(row)
+            record = _parse(row)
         yield record
 
 
-def parse(row: dict[str, Any]) -> Record:
+def _parse(row: dict[str, Any]) -> Record:
     aspects = [Aspect(a["start"], a["end"], a.get("type") or "") for a in row["aspects"]]
     entities: list[Entity] = [*aspects]
     links = []

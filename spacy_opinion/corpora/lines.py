@@ -18,6 +18,17 @@ def read_lines(path: Path) -> Iterator[tuple[int, str]]:
             raise OpinionError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
 
 
+def read_reviews(path: Path) -> Iterator[tuple[int, str, dict[str, Any]]]:
+    """Number, text and source of each line, where blank lines part one review from the next."""
+    domain, review, in_review = path.stem, -1, False
+    for number, line in read_lines(path):
+        text = line.strip()
+        if text:
+            review += not in_review
+            yield number, text, {"id": f"{domain}:{number}", "domain": domain, "review": review}
+        in_review = bool(text)
+
+
 def read_json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
     for number, line in read_lines(path):
         if line.strip():
@@ -29,9 +40,9 @@ def read_json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
 
 
 @contextmanager
-def reporting(path: Path, line: int) -> Iterator[None]:
+def reporting(path: Path, number: int, unit: str = "line") -> Iterator[None]:
     """Give the file and line to whatever is wrong with the record parsed inside."""
-    place = f"{path}, line {line}"
+    place = f"{path}, {unit} {number}"
     try:
         yield
     except OpinionError as error:

@@ -8,12 +8,12 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.util import registry
+from spacy.util import logger, registry
 
 from ..errors import OpinionError
 from . import docbin
 from .formats import read_records
-from .gold import make_gold_doc
+from .gold import Notes, make_gold_doc
 
 Paths = Path | str | Sequence[Path | str]
 
@@ -50,7 +50,11 @@ def read_docs(path: Paths, nlp: Language) -> Iterator[Doc]:
         if file.suffix == docbin.SUFFIX:
             yield from docbin.read(file, nlp.vocab)
         else:
-            yield from (make_gold_doc(nlp, record) for record in read_records(file))
+            notes = Notes()
+            for record in read_records(file, notes):
+                yield make_gold_doc(nlp, record, notes)
+            for note, count in notes.items():
+                logger.warning("%s: %d %s", file, count, note)
 
 
 def _list_files(path: Path) -> list[Path]:

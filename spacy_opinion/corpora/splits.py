@@ -1,0 +1,81 @@
+"""The project's corpus: the labelled public reviews or, failing those, the bundled sample."""
+
+import json
+import random
+from pathlib import Path
+from typing import NamedTuple
+
+from spacy.language import Language
+
+from ..errors import OpinionError
+from ..files import replacing
+from . import docbin, inline, standoff
+from .gold import Notes, Record, make_gold_doc
+from .public import PublicText
+
+_SEED = 0
+_SAMPLE_SPLITS = ("dev", "test", *["train"] * 8)
+
+
+class Corpus(NamedTuple):
+    name: str
+    description: str
+    parts: dict[str, list[Record]]
+
+
+def load_public(public: PublicText) -> Corpus:
+    reviews = list(standoff.read(public.assets / "labels" / "reviews.jsonl", public))
+    cameras = list(standoff.read(public.assets / "labels" / "cameras.jsonl", public))
+    parts = _group_by_split(reviews)
+    return Corpus(
+        "public-reviews",
+        f"{len(reviews) + len(cameras):,} model-labelled sentences of public reviews",
+        {**parts, "train": parts["train"] + cameras, "cameras": cameras},
+    )
+
+
+def load_sample(assets: Path) -> Corpus:
+    files = sorted((assets / "sample").glob("*.txt"))
+    records = [record for file in files for record in inline.read(file, Notes())]
+    reviews = list(dict.fromkeys(map(_review_of, records)))
+    if len(reviews) < len(set(_SAMPLE_SPLITS)):
+        raise OpinionError(f"{assets / 'sample'} holds too few reviews to split.")
+    random.Random(_SEED).shuffle(reviews)
+    split_of = {review: _SAMPLE_SPLITS[n % len(_SAMPLE_SPLITS)] for n, review in enumerate(reviews)}
+    for record in records:
+        record.source["split"] = split_of[_review_of(record)]
+    return Corpus(
+        "sample",
+        f"{len(records):,} model-written, model-labelled sample sentences, not real reviews",
+        {**_group_by_split(records), "cameras": records},
+    )
+
+
+def save(corpus: Corpus, folder: Path, nlp: Language) -> dict[str, Notes]:
+    """Write a DocBin for each part, and `corpus.json`. Returns the notes on each part."""
+    # The description goes first and comes back last, so it never names a mix of two corpora.
+    described = folder / "corpus.json"
+    described.unlink(missing_ok=True)
+    notes = {part: Notes() for part in corpus.parts}
+    for part, records in corpus.parts.items():
+        docs = (make_gold_doc(nlp, record, notes[part]) for record in records)
+        docbin.write(folder / f"{part}{docbin.SUFFIX}", docs)
+    about = {
+        "name": corpus.name,
+        "description": corpus.description,
+        "sentences": {part: len(records) for part, records in corpus.parts.items()},
+    }
+    with replacing(described) as scratch:
+        scratch.write_text(json.dumps(about, indent=2) + "\n", encoding="utf-8")
+    return notes
+
+
+def _review_of(record: Record) -> tuple[str, int]:
+    return record.source["domain"], record.source["review"]
+
+
+def _group_by_split(records: list[Record]) -> dict[str, list[Record]]:
+    parts: dict[str, list[Record]] = {"train": [], "dev": [], "test": []}
+    for record in records:
+        parts[record.source["split"]].append(record)
+    return parts
