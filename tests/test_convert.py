@@ -195,6 +195,7 @@ def test_split_filter(convert):
         ("jsonl", '{"text": "Hi"}', "'aspects' is missing"),
         ("jsonl", row(text=" "), "text is empty"),
         ("jsonl", row({"end": 99}), "25 to 99 is no span"),
+        ("jsonl", row({"end": "30"}), "must be integers"),
         ("jsonl", row({"start": 8}), "overlap"),
         ("jsonl", row({"aspects": [1]}), "link must join"),
         ("jsonl", row({"prior": "happy"}), "'happy'"),

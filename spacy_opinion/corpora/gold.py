@@ -98,8 +98,10 @@ def check_polarity(value: str) -> str:
 
 def _check(text: str, span: Entity) -> Entity:
     start, end = span.start, span.end
-    if type(start) is not int or type(end) is not int or not 0 <= start < end <= len(text):
-        raise OpinionError(f"{start!r} to {end!r} is no span of a text of {len(text)} characters")
+    if type(start) is not int or type(end) is not int:
+        raise OpinionError(f"offsets must be integers, such as 4, not {start!r} and {end!r}")
+    if not 0 <= start < end <= len(text):
+        raise OpinionError(f"{start} to {end} is no span of a text of {len(text)} characters")
     # A selection made with a mouse often takes in a space, which is part of no label.
     words = text[start:end].strip()
     if not words:

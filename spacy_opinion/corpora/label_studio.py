@@ -19,7 +19,10 @@ def read(path: Path, notes: Notes) -> Iterator[Record]:
         with reporting(path, error.lineno):
             raise
     if not isinstance(tasks, list) or not all(isinstance(t, dict) and "data" in t for t in tasks):
-        raise OpinionError(f"{path} is not a list of tasks. Export it as JSON, not as JSON-MIN.")
+        raise OpinionError(
+            f"{path} is not a list of Label Studio tasks. Export those as JSON, not as JSON-MIN; "
+            "other formats take one JSON object a line, not an array."
+        )
     # An export is one long line, so the number of a task says more.
     for number, task in enumerate(tasks, 1):
         with reporting(path, number, "task"):
