@@ -1,0 +1,25 @@
+"""The words that decide what a negator reverses."""
+
+from collections.abc import Mapping, Sequence
+from importlib.resources import files
+
+from ..errors import OpinionError
+
+CUE_KINDS = ("negators", "false_negators", "clause_ends", "extenders", "fillers")
+Cues = Mapping[str, Sequence[str]]
+
+
+def load_cues(lang: str, replacements: Cues | None = None) -> Cues:
+    """The language's cues, if it has any, with the lists in `replacements` put in their place."""
+    cues: dict[str, Sequence[str]] = dict.fromkeys(CUE_KINDS, ())
+    path = files(__package__) / f"{lang}_cues.txt"
+    if path.is_file():
+        for block in path.read_text("utf-8").split("\n[")[1:]:
+            kind, _, body = block.partition("]")
+            lines = (line for line in body.splitlines() if line and not line.startswith("#"))
+            cues[kind] = [phrase for line in lines for phrase in line.split(" | ")]
+    for kind, phrases in (replacements or {}).items():
+        if kind not in CUE_KINDS or isinstance(phrases, str):
+            raise OpinionError(f"Cues are lists of phrases under {', '.join(CUE_KINDS)}: {kind!r}")
+        cues[kind] = phrases
+    return cues

@@ -1,0 +1,53 @@
+"""Word types, numbered as they are met, so that whatever depends on the spelling is done once."""
+
+import threading
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from spacy.strings import StringStore
+
+from ..chain.jit import Array
+from .hashing import MISSING, KeyIndex
+
+Describe = Callable[[list[str]], Array]  # spellings -> one row for each
+
+
+class Lexicon:
+    def __init__(self) -> None:
+        self.spellings: list[str] = []
+        self._index = KeyIndex()
+        self._tables: dict[object, tuple[Describe, Array, int]] = {}
+        self._lock = threading.RLock()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Lexicon, ()  # it is only a cache
+
+    def number(self, orths: Array, strings: StringStore) -> Array:
+        """The type of each token."""
+        with self._lock:
+            types = self._index.find(orths)
+            unseen = types == MISSING
+            if unseen.any():
+                new, numbers = np.unique(orths[unseen], return_inverse=True)
+                types[unseen] = numbers + len(self.spellings)
+                self.spellings.extend([strings[orth] for orth in new.tolist()])
+                self._index.add(new)
+            return types
+
+    def table(self, describe: Describe, owner: object = None) -> Array:
+        """An array whose row n is what `describe` says of type n. An owner keeps only its latest."""
+        key = describe if owner is None else owner
+        with self._lock:
+            size = len(self.spellings)
+            if key not in self._tables or self._tables[key][0] != describe:
+                self._tables[key] = describe, describe(self.spellings), size
+            _, table, filled = self._tables[key]
+            if filled < size:
+                if size > len(table):
+                    grown = np.empty((2 * size, *table.shape[1:]), table.dtype)
+                    grown[:filled] = table[:filled]
+                    table = grown
+                table[filled:size] = describe(self.spellings[filled:])
+                self._tables[key] = describe, table, size
+            return table

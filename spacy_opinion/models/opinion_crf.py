@@ -1,0 +1,189 @@
+"""The opinion tagger: a CRF finds the spans, and a linker pairs verdicts with aspects.
+
+A word's tag scores are sparse features plus, if there is an encoder, a linear map of its vector.
+"""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+import numpy as np
+from thinc.api import Optimizer
+
+from ..chain.jit import Array
+from ..errors import OpinionError
+from ..records.annotation import NOTHING, Annotation
+from ..weights import State, take_array
+from . import linker
+from .candidates import find_choices
+from .crf import CRF, Features
+from .dense import affine
+from .encoder import Encoder, random_weights
+from .found import Found
+from .gold import Gold, align
+from .lbfgs import minimise, with_prior
+from .linker import Links, Params
+from .scheme import Scheme
+from .settings import CrfSettings
+from .small_encoder import SmallEncoder
+from .templates import Templates
+from .words import Words
+
+
+class OpinionCRF:
+    kind = "crf"
+
+    def __init__(self, settings: CrfSettings | None = None, encoder: Encoder | None = None) -> None:
+        self.settings = settings or CrfSettings()
+        self.encoder = encoder
+        self._gradients: Params = {}
+
+    @property
+    def learns_in_steps(self) -> bool:
+        return self.encoder is not None
+
+    def predict(self, words: Words) -> Found:
+        vectors = self.encoder.predict(words) if self.encoder else None
+        dense = None if vectors is None else self._tag_scores(vectors)
+        posterior = self.crf.decode(self._featurize(words), dense, self.settings.beam_width)
+        spans = self.scheme.decode(posterior.path)
+        choices = find_choices(words, spans, self.scheme.roles[spans.labels])
+        logits = linker.sparse_logits(self.params, choices)
+        if vectors is not None:
+            logits += linker.dense_logits(self.params, choices, spans, vectors)[0]
+        verdicts, aspects, p_link = linker.choose(choices, logits)
+        # A span is no likelier than the tags at its two ends.
+        ends = np.array([spans.firsts, spans.lasts - 1])
+        p_span = posterior.unary[ends, posterior.path[ends]].min(axis=0)
+        p_record = p_link * p_span[verdicts] * np.where(aspects == NOTHING, 1, p_span[aspects])
+        return Found(self.scheme, spans, Links(verdicts, aspects, self._calibrate(p_record)))
+
+    def fit(self, words: Words, annotations: Sequence[Annotation]) -> tuple[float, Gold]:
+        """Learn all weights from a whole corpus, without an encoder."""
+        gold = self.begin(words, annotations)
+        if self.settings.trainer == "crfsuite":
+            from .crfsuite import fit_with_crfsuite
+
+            loss = fit_with_crfsuite(self.crf, self._keys(gold.words), gold, self.settings)
+        else:
+            objective = self.crf.objective(self._featurize(gold.words), gold.path)
+            self.crf.weights, loss = minimise(
+                with_prior(objective, self.settings.variance),
+                len(self.crf.weights),
+                self.settings.iterations,
+            )
+        choices = find_choices(gold.words, gold.spans, self.scheme.roles[gold.spans.labels])
+        right = linker.right_choices(choices, gold.links)
+        self.params["link_features"] = linker.fit_sparse(choices, right)
+        self.set_state(self.get_state())  # round as saving does, so that it changes no result
+        return loss, gold
+
+    def begin(self, words: Words, annotations: Sequence[Annotation]) -> Gold:
+        """Take the labels and features from a corpus, and start the weights afresh."""
+        self._build(Scheme.from_annotations(annotations))
+        gold = align(words, annotations, self.scheme)
+        pairs = self.crf.gold_pairs(self._keys(gold.words), gold.path, gold.words.sentences)
+        self.crf.set_features(*pairs.T)
+        if self.encoder:
+            self.encoder.initialize(X=gold.words)
+        self.calibration = np.array([1.0, 0.0])
+        self.params = {n: random_weights(n, shape) for n, shape in self._param_shapes().items()}
+        return gold
+
+    def accumulate(self, words: Words, annotations: Sequence[Annotation]) -> float:
+        """Add a batch's gradient to what `finish_update` will apply, and return its loss."""
+        words, spans, path, links, _ = align(words, annotations, self.scheme)
+        if not len(words):
+            return 0.0
+        vectors, backprop = self.encoder.begin_update(words) if self.encoder else (None, None)
+        dense = None if vectors is None else self._tag_scores(vectors)
+        tag_loss, d_weights, d_scores = self.crf.gradient(self._featurize(words), path, dense)
+        choices = find_choices(words, spans, self.scheme.roles[spans.labels])
+        logits = linker.sparse_logits(self.params, choices)
+        if vectors is not None:
+            more, backprop_links = linker.dense_logits(self.params, choices, spans, vectors)
+            logits += more
+        link_loss, d_logits = linker.log_loss(logits, linker.right_choices(choices, links))
+
+        gradients = {
+            "crf": d_weights,
+            "link_features": linker.sparse_gradient(choices.features, d_logits),
+        }
+        if vectors is not None and backprop is not None:
+            d_scores = d_scores.astype(np.float32)
+            d_link_params, d_vectors = backprop_links(d_logits)
+            gradients |= d_link_params
+            gradients |= {"tag_project": vectors.T @ d_scores, "tag_bias": d_scores.sum(axis=0)}
+            backprop(d_vectors + d_scores @ self.params["tag_project"].T)
+        for name, gradient in gradients.items():
+            self._gradients[name] = self._gradients.get(name, 0) + gradient.astype(np.float32)
+        return tag_loss + link_loss
+
+    def finish_update(self, optimizer: Optimizer) -> None:
+        if not self._gradients:
+            return
+        params = {**self.params, "crf": self.crf.weights.astype(np.float32)}
+        for name, gradient in self._gradients.items():
+            params[name], _ = optimizer((id(self), name), params[name], gradient)
+        self.crf.weights = params.pop("crf").astype(np.float64)
+        self.params, self._gradients = params, {}
+        if self.encoder:
+            self.encoder.finish_update(optimizer)
+
+    def get_state(self) -> State:
+        return {
+            "settings": asdict(self.settings),
+            "labels": [list(label) for label in self.scheme.labels],
+            "crf": self.crf.get_state(),
+            "params": self.params,
+            "calibration": self.calibration,
+            "encoder": self.encoder.get_state() if self.encoder else None,
+        }
+
+    def set_state(self, state: State) -> None:
+        self.settings = CrfSettings(**state["settings"])
+        self._build(Scheme(state["labels"]))
+        self.crf.set_state(state["crf"])
+        if state["encoder"] is None:
+            self.encoder = None
+        else:
+            self.encoder = self.encoder or SmallEncoder()
+            if state["encoder"].get("kind", "transformer") != self.encoder.name:
+                raise OpinionError(
+                    "These weights need the encoder of the config that trained them."
+                )
+            self.encoder.set_state(state["encoder"])
+        self.calibration = take_array(state, "calibration", np.float64, (2,))
+        self.params = {
+            name: take_array(state["params"], name, np.float32, shape)
+            for name, shape in self._param_shapes().items()
+        }
+
+    def _build(self, scheme: Scheme) -> None:
+        self.scheme = scheme
+        templates = Templates(self.settings.templates)
+        self.crf = CRF(templates, self.settings.transitions, scheme.constraints())
+
+    def _param_shapes(self) -> dict[str, tuple[int, ...]]:
+        width = self.encoder.width if self.encoder else 0
+        shapes = linker.param_shapes(width, self.settings.link_width)
+        if width:
+            shapes |= {
+                "tag_project": (width, self.scheme.n_tags),
+                "tag_bias": (self.scheme.n_tags,),
+            }
+        return shapes
+
+    def _keys(self, words: Words) -> Array:
+        return self.crf.templates.keys(words)
+
+    def _featurize(self, words: Words) -> Features:
+        return self.crf.featurize(self._keys(words), words.sentences)
+
+    def _tag_scores(self, vectors: Array) -> Array:
+        return affine(vectors, self.params["tag_project"], self.params["tag_bias"])
+
+    def _calibrate(self, probabilities: Array) -> Array:
+        """Platt scaling: a straight line in log odds."""
+        slope, shift = self.calibration
+        clipped = probabilities.clip(1e-6, 1 - 1e-6)
+        return linker.sigmoid(slope * np.log(clipped / (1 - clipped)) + shift)

@@ -1,0 +1,70 @@
+"""Every factory. spaCy imports this for any pipeline, so components load only when they are made."""
+
+from collections.abc import Callable
+from typing import Any
+
+from spacy.language import Language
+from spacy.pipeline import Pipe
+
+from ..records.store import DEFAULT_KEY
+
+_TAGGER_CONFIG = {
+    "key": DEFAULT_KEY,
+    "negation": "scope",
+    "scorer": {"@scorers": "spacy_opinion.Scorer.v1"},
+}
+_TAGGER_META: dict[str, Any] = {
+    "assigns": ["doc._.opinions", "doc._.aspects"],
+    "default_score_weights": {
+        "triplet_f": 1.0,
+        "triplet_p": 0.0,
+        "triplet_r": 0.0,
+        "aspect_f": 0.0,
+        "opinion_f": 0.0,
+        "intensifier_f": 0.0,
+        "opinions_per_type": None,
+    },
+}
+
+
+@Language.factory(
+    "opinion_crf",
+    default_config={**_TAGGER_CONFIG, "model": None, "min_confidence": 0.0},
+    **_TAGGER_META,
+)
+def make_crf(
+    nlp: Language,
+    name: str,
+    model: Any,
+    key: str,
+    negation: str | None,
+    min_confidence: float,
+    scorer: Callable | None,
+) -> Pipe:
+    from ..models.opinion_crf import OpinionCRF
+    from .trained import TrainedTagger
+
+    return TrainedTagger(
+        nlp,
+        name,
+        model or OpinionCRF(),
+        bundled=model is None,
+        key=key,
+        negation=negation,
+        min_confidence=min_confidence,
+        scorer=scorer,
+    )
+
+
+@Language.factory(
+    "opinion_negation",
+    default_config={"mode": "scope", "cues": None, "key": DEFAULT_KEY},
+    requires=["doc._.opinions"],
+    assigns=["doc._.opinions"],
+)
+def make_negation(
+    nlp: Language, name: str, mode: str, cues: dict[str, list[str]] | None, key: str
+) -> Pipe:
+    from .negation import NegationPipe
+
+    return NegationPipe(nlp, name, mode=mode, cues=cues, key=key)

@@ -1,0 +1,86 @@
+"""What the components that fill `doc._.opinions` share: batching, storing and scoring."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+from spacy.language import Language
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc
+
+from ..errors import OpinionError
+from ..lang.cues import load_cues
+from ..models.found import Found, to_tables
+from ..models.negation import Negator
+from ..models.words import WordReader, Words
+from ..records import store
+
+_TOKENS_A_BATCH = 4096  # few enough for a batch's arrays to stay in the processor's cache
+
+
+class BatchPipe(Pipe):
+    """A component that works on many Docs at once."""
+
+    def annotate(self, docs: Sequence[Doc]) -> None:
+        raise NotImplementedError
+
+    def __call__(self, doc: Doc) -> Doc:
+        self.annotate([doc])
+        return doc
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
+        for docs in _batches(stream, batch_size):
+            try:
+                self.annotate(docs)
+            except Exception as error:
+                self.get_error_handler()(self.name, self, docs, error)
+            else:
+                yield from docs
+
+
+class Tagger(BatchPipe):
+    def __init__(
+        self,
+        nlp: Language,
+        name: str,
+        *,
+        key: str,
+        negation: str | None,
+        min_confidence: float,
+        scorer: Callable[..., dict[str, Any]] | None,
+    ) -> None:
+        if not 0 <= min_confidence <= 1:
+            raise OpinionError(f"min_confidence must be from 0 to 1, not {min_confidence}.")
+        self.vocab, self.lang, self.name, self.scorer = nlp.vocab, nlp.lang, name, scorer
+        self.cfg = {"key": key}  # Pipe.score hands this to the scorer
+        self.min_confidence = min_confidence
+        self._negator = Negator(negation, load_cues(nlp.lang), nlp.make_doc)
+        self._read_words = WordReader()
+
+    def find(self, words: Words) -> Found:
+        raise NotImplementedError
+
+    def predict(self, docs: Sequence[Doc]) -> list[store.Tables]:
+        words = self._read_words(docs)
+        found = self.find(words)
+        if self.min_confidence:
+            found = found.above(self.min_confidence)
+        return list(to_tables(words, found, self._negator))
+
+    def set_annotations(self, docs: Sequence[Doc], annotations: Sequence[store.Tables]) -> None:
+        for doc, tables in zip(docs, annotations, strict=True):
+            store.write_tables(doc, tables, self.cfg["key"])
+
+    def annotate(self, docs: Sequence[Doc]) -> None:
+        self.set_annotations(docs, self.predict(docs))
+
+
+def _batches(docs: Iterable[Doc], most_docs: int) -> Iterator[list[Doc]]:
+    batch, n_tokens = [], 0
+    for doc in docs:
+        batch.append(doc)
+        n_tokens += len(doc)
+        if len(batch) >= most_docs or n_tokens >= _TOKENS_A_BATCH:
+            yield batch
+            batch, n_tokens = [], 0
+    if batch:
+        yield batch

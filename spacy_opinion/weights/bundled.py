@@ -1,0 +1,19 @@
+"""The trained weights that ship in the wheel. MODEL_CARD.md describes them."""
+
+from importlib.resources import files
+
+from ..errors import OpinionError
+
+
+def read_bundled(kind: str, lang: str) -> bytes:
+    folder = files(__package__)
+    path = folder / f"{lang}_{kind}.weights"
+    if not path.is_file():
+        ending = f"_{kind}.weights"
+        names = (file.name for file in folder.iterdir())
+        known = sorted(name.removesuffix(ending) for name in names if name.endswith(ending))
+        raise OpinionError(
+            f"The bundled {kind} weights are for {', '.join(map(repr, known))}, and this "
+            f"pipeline's language is {lang!r}. Train weights for it with `spacy train`."
+        )
+    return path.read_bytes()
