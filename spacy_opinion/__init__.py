@@ -11,6 +11,7 @@ from .records.extensions import get_aspects, get_opinions
 from .records.opinion import Opinion
 
 _LOADED_ON_USE = {
+    "clean": ".lang.markup",
     "render": ".records.highlight",
 }
 

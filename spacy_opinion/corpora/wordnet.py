@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -45,11 +46,20 @@ def count_uses(folder: Path) -> dict[str, Counter[str]]:
     return uses
 
 
+def read_licence(folder: Path) -> list[str]:
+    """The lines of the licence, which stand indented and numbered at the top of each file."""
+    lines = takewhile(lambda line: line.startswith(" "), _read_lines(folder / "data.noun"))
+    return [line.strip().partition(" ")[2] for line in lines]
+
+
 def _read_rows(path: Path) -> Iterator[list[str]]:
+    return (line.split() for line in _read_lines(path) if not line.startswith(" "))
+
+
+def _read_lines(path: Path) -> Iterator[str]:
     if not path.is_file():
         raise OpinionError(
             f"{path} is missing. Give the folder of WordNet 3.0's database files: Debian's "
             "wordnet-base puts them in /usr/share/wordnet."
         )
-    # The licence at the top of a file is indented.
-    return (line.split() for _, line in read_lines(path) if not line.startswith(" "))
+    return (line for _, line in read_lines(path))

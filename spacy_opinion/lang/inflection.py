@@ -10,6 +10,7 @@ NOUN, ADJECTIVE, VERB, ADVERB = "NOUN", "ADJ", "VERB", "ADV"
 BASE_TAGS = {NOUN: "NN", ADJECTIVE: "JJ", VERB: "VB", ADVERB: "RB"}
 
 _VOWEL_SOUND = re.compile(r"(?!eu|one\b|u[bcklrst][aeiou]|uni(?![mnd]))[aeiou]|hon[eo]|hour|8")
+_ACRONYM = re.compile(r"[A-Z]{2,4}(?![A-Z])")
 _LETTERS_SAID_WITH_A_VOWEL = "AEFHILMNORSX"
 
 
@@ -51,6 +52,6 @@ def _regular_plural(noun: str) -> str:
 
 def choose_article(word: str) -> str:
     """Whichever of "a" and "an" goes before the word."""
-    if word[:2].isupper():
+    if _ACRONYM.match(word) and not find_lemmas(word):
         return "an" if word[0] in _LETTERS_SAID_WITH_A_VOWEL else "a"
     return "an" if _VOWEL_SOUND.match(word.lower()) else "a"

@@ -21,10 +21,10 @@ _CACHED_WORDS = 100_000
 _LONGEST_WORD = 24
 _SHORTEST_CORRECTED = 5
 _LONG_WORD = 7  # from here on, a name is seldom one slip from a common word
-_COMMON = 200  # uses in pyspellchecker's counts, where a word that is merely listed has 50
+_MERELY_LISTED, _COMMON = 50, 200  # uses in pyspellchecker's counts
 _VOWELS = "aeiouy"
 _SOUND_ALIKES = (_VOWELS, "cs", "sz", "mn")
-_PLURAL_ACRONYM = re.compile(r"[A-Z][A-Z0-9]+s")
+_PLURAL_ACRONYM = re.compile(r"[A-Z]{2,}s")  # "DVDs", but "D3s" is a model
 _STRETCHED = re.compile(r"(.)\1{2,}")
 
 
@@ -53,6 +53,11 @@ def respell(word: str) -> str:
     shortest = _SHORTEST_CORRECTED if word.islower() else _LONG_WORD
     candidates = _unstretch(lower) or (_undo_slips(lower) if len(word) >= shortest else ())
     return _americanize(_commonest(candidates) or lower)
+
+
+def is_in_use(word: str) -> bool:
+    """False for forms that only a dictionary has, such as "huger"."""
+    return _count(word) > _MERELY_LISTED or word in _newer_words()
 
 
 def _americanize(word: str) -> str:

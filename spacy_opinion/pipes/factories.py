@@ -7,6 +7,7 @@ from spacy.language import Language
 from spacy.pipeline import Pipe
 
 from ..records.store import DEFAULT_KEY
+from . import word_extensions  # noqa: F401  (Docs read from a DocBin need its extensions too)
 
 _TAGGER_CONFIG = {
     "key": DEFAULT_KEY,
@@ -68,3 +69,23 @@ def make_negation(
     from .negation import NegationPipe
 
     return NegationPipe(nlp, name, mode=mode, cues=cues, key=key)
+
+
+@Language.factory(
+    "opinion_normalizer", default_config={"keep": []}, assigns=["token._.opinion_norm"]
+)
+def make_normalizer(nlp: Language, name: str, keep: list[str]) -> Pipe:
+    from .normalizer import Normalizer
+
+    return Normalizer(nlp, name, keep=keep)
+
+
+@Language.factory(
+    "opinion_synonyms",
+    default_config={"groups": []},
+    assigns=["span._.opinion_synonyms", "span._.opinion_canonical"],
+)
+def make_synonyms(nlp: Language, name: str, groups: list[list[str]]) -> Pipe:
+    from .synonyms import Synonyms
+
+    return Synonyms(nlp, name, groups=groups)
