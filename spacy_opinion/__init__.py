@@ -11,8 +11,10 @@ from .records.extensions import get_aspects, get_opinions
 from .records.opinion import Opinion
 
 _LOADED_ON_USE = {
+    "analyze": ".analysis.run",
     "clean": ".lang.markup",
     "render": ".records.highlight",
+    "self_tag": ".training.selftag",
 }
 
 __all__ = ["Opinion", "OpinionError", "get_aspects", "get_opinions", *_LOADED_ON_USE]  # noqa: PLE0604
