@@ -45,6 +45,8 @@ class _Work(NamedTuple):
     weights: Array  # [A] exp(arc score) at the current position
     rows: Array  # [2, S]
     came_from: Array  # [T + 1, S]
+    live: Array  # [T + 1, S + 1] the states that are visited, in order
+    rank: Array  # [T + 1, S + 1] how many live states come before each; the last is their number
 
 
 def infer(
@@ -70,7 +72,7 @@ def infer(
         np.empty((rows, lattice.n_tags)),
         factors.arcs.copy(),
         np.empty((2, n_states)),
-        np.empty((rows, n_states), np.uint32),
+        *np.empty((3, rows, n_states + 1), np.uint32),
     )
     posterior = Posterior(
         np.empty(len(lengths)),
@@ -113,6 +115,7 @@ def _forward(
     tags, n_states, floor = graph.tags, len(graph.tags), math.exp(-beam)
     for state in range(n_states):
         work.alpha[0, state] = state == 0
+    work.live[0, 0], work.rank[0, n_states] = 0, 1
     log_partition = 0.0
     for t in range(length):
         if len(factors.first_local):
@@ -120,28 +123,36 @@ def _forward(
         before, now = work.alpha[t], work.alpha[t + 1]
         for state in range(n_states):
             now[state] = 0.0
-        for state in range(n_states):
-            mass = before[state]
-            if mass > 0.0:
-                weights = work.weights[graph.first_arc[state] : graph.first_arc[state + 1]]
-                targets = now[graph.first_target[state] :]
-                for j in range(len(weights)):
-                    targets[j] += mass * weights[j]
+        for n in range(work.rank[t, n_states]):
+            state = work.live[t, n]
+            mass, targets = before[state], now[graph.first_target[state] :]
+            weights = work.weights[graph.first_arc[state] : graph.first_arc[state + 1]]
+            for j in range(len(weights)):
+                targets[j] += mass * weights[j]
         if t == length - 1:
             for state in range(n_states):
                 now[state] *= graph.can_end[state]
 
+        # The lists below grow without branching, as these tests are too hard to predict.
         unary, emit, peak = factors.unary[first + t], work.emit[t + 1], -math.inf
         for state in range(n_states):
-            if now[state] > 0.0 and unary[tags[state]] > peak:
-                peak = unary[tags[state]]
+            peak = max(peak, unary[tags[state]] if now[state] > 0.0 else -math.inf)
+        live, rank, count = work.live[t + 1], work.rank[t + 1], np.uint64(0)
         for tag in range(len(emit)):
             gap = unary[tag] - peak  # above zero only for tags that nothing leads to
-            emit[tag] = math.exp(gap) if -beam < gap <= 0.0 else 0.0
+            emit[tag], live[count] = 0.0, tag
+            count += np.uint64((gap > -beam) & (gap <= 0.0))
+        for n in range(count):
+            emit[live[n]] = math.exp(unary[live[n]] - peak)
         total = 0.0
         for state in range(n_states):
             now[state] *= emit[tags[state]]
             total += now[state]
+        count = np.uint64(0)
+        for state in range(n_states):
+            live[count], rank[state] = state, count
+            count += np.uint64(now[state] > floor * total)
+        rank[n_states] = count
         for state in range(n_states):
             now[state] = now[state] / total if now[state] > floor * total else 0.0
         for tag in range(len(emit)):
@@ -164,9 +175,10 @@ def _backward(
         marginals = out.unary[first + t]
         for state in range(n_states):
             ahead[state] = 0.0
-            if now[state] > 0.0:
-                marginals[tags[state]] += now[state] * beta[state]
-                ahead[state] = emit[tags[state]] * beta[state]
+        for n in range(work.rank[t + 1, n_states]):
+            state = work.live[t + 1, n]
+            marginals[tags[state]] += now[state] * beta[state]
+            ahead[state] = emit[tags[state]] * beta[state]
         if len(factors.first_local):
             _weigh_arcs(graph, factors, first + t, work.weights)
             for k in range(factors.first_local[first + t], factors.first_local[first + t + 1]):
@@ -175,17 +187,16 @@ def _backward(
                     row = graph.members[member]
                     total += before[row[1]] * work.weights[row[0]] * ahead[row[2]]
                 out.local[k] = total
-        for state in range(n_states):
-            mass = before[state]
-            if mass > 0.0:
-                weights = work.weights[graph.first_arc[state] : graph.first_arc[state + 1]]
-                taken = out.arcs[graph.first_arc[state] :]
-                targets, total = ahead[graph.first_target[state] :], 0.0
-                for j in range(len(weights)):
-                    onward = weights[j] * targets[j]
-                    taken[j] += mass * onward
-                    total += onward
-                beta[state] = total
+        for n in range(work.rank[t, n_states]):
+            state = work.live[t, n]
+            weights = work.weights[graph.first_arc[state] : graph.first_arc[state + 1]]
+            mass, taken = before[state], out.arcs[graph.first_arc[state] :]
+            targets, total = ahead[graph.first_target[state] :], 0.0
+            for j in range(len(weights)):
+                onward = weights[j] * targets[j]
+                taken[j] += mass * onward
+                total += onward
+            beta[state] = total
 
 
 @step
@@ -195,27 +206,28 @@ def _viterbi(
     """delta[t + 1, b] = emit[t + 1, b] * max over a of delta[t, a] * weight(a, b)"""
     tags, n_states = graph.tags, len(graph.tags)
     delta, arriving = work.rows[0], work.rows[1]
-    best = 0
+    best, delta[0] = 0, 1.0
     for state in range(n_states):
-        delta[state], arriving[state] = state == 0, 0.0
+        arriving[state] = -1.0
     for t in range(length):
         if len(factors.first_local):
             _weigh_arcs(graph, factors, first + t, work.weights)
-        now, came_from, peak = work.alpha[t + 1], work.came_from[t + 1], delta[best]
-        for state in range(n_states):
-            if delta[state] > 0.0:
-                weights = work.weights[graph.first_arc[state] : graph.first_arc[state + 1]]
-                mass, target = delta[state] / peak, graph.first_target[state]
-                for j in range(len(weights)):
-                    if now[target + j] > 0.0 and mass * weights[j] > arriving[target + j]:
-                        arriving[target + j], came_from[target + j] = mass * weights[j], state
-        peak = 0.0
-        for state in range(n_states):
-            delta[state] = 0.0
-            if arriving[state] > 0.0:
-                delta[state], arriving[state] = arriving[state] * work.emit[t + 1, tags[state]], 0.0
-                if delta[state] > peak:
-                    best, peak = state, delta[state]
+        live, rank, came_from = work.live[t + 1], work.rank[t + 1], work.came_from[t + 1]
+        for n in range(work.rank[t, n_states]):
+            state = work.live[t, n]
+            weights = work.weights[graph.first_arc[state] : graph.first_arc[state + 1]]
+            mass, lowest = delta[state] / delta[best], graph.first_target[state]
+            for k in range(rank[lowest], rank[lowest + len(weights)]):
+                target = live[k]
+                offer = mass * weights[target - lowest]
+                came_from[target] = state if offer > arriving[target] else came_from[target]
+                arriving[target] = max(offer, arriving[target])
+        peak = -1.0
+        for n in range(rank[n_states]):
+            state = live[n]
+            delta[state], arriving[state] = arriving[state] * work.emit[t + 1, tags[state]], -1.0
+            if delta[state] > peak:
+                best, peak = state, delta[state]
     for t in range(length, 0, -1):
         path[first + t - 1] = tags[best]
         best = min(work.came_from[t, best], n_states - 1)  # in bounds even if no path was possible

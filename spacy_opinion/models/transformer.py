@@ -1,6 +1,7 @@
 """A Hugging Face transformer as the CRF's encoder. A word's vector is that of its first piece."""
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -19,13 +20,15 @@ from .words import Words
 _PIECES_A_WORD = 4
 _WORDS_A_ROW = 127
 _PIECES_A_PASS = 1024
+_FULL_PRECISION = re.compile("xxx")
 
 
 class TransformerEncoder(Encoder):
-    def __init__(self, name: str, frozen_layers: int, rate_scale: float) -> None:
+    def __init__(self, name: str, frozen_layers: int, rate_scale: float, int8: bool) -> None:
         super().__init__("transformer", _forward, init=_download, ops=NumpyOps())
         self.source, self.frozen_layers, self.rate_scale = name, frozen_layers, rate_scale
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self.int8 = int8 and self.device.type == "cpu"
 
     def attach(self, network: Any, tokenizer: tokenizers.Tokenizer) -> None:
         self.network, self.tokenizer = network.to(self.device), tokenizer
@@ -35,6 +38,22 @@ class TransformerEncoder(Encoder):
         for name, param in network.named_parameters():
             param.requires_grad_(not any(part in name for part in frozen))
         self._adam: torch.optim.AdamW | None = None
+        self._quantised: Any = None
+
+    def choose_network(self, is_train: bool) -> Any:
+        self.network.train(is_train)
+        if is_train or not self.int8:
+            self._quantised = None
+            return self.network
+        if self._quantised is None:
+            # These layers' inputs have outliers, which would leave the rest few levels.
+            layers = {
+                name: torch.ao.quantization.per_channel_dynamic_qconfig
+                for name, module in self.network.named_modules()
+                if isinstance(module, torch.nn.Linear) and not _FULL_PRECISION.search(name)
+            }
+            self._quantised = torch.ao.quantization.quantize_dynamic(self.network, layers)
+        return self._quantised
 
     def split(self, spellings: list[str]) -> Array:
         """[types, _PIECES_A_WORD] piece numbers, padded with -1."""
@@ -85,7 +104,7 @@ def _forward(
     flat, first_piece = pieces[is_piece], np.append(0, is_piece.sum(axis=1).cumsum())
     bounds = np.union1d(words.sentences, _extra_cuts(words.sentences))
     lengths = np.diff(first_piece[bounds]) + 2
-    model.network.train(is_train)
+    network = model.choose_network(is_train)
     with torch.set_grad_enabled(is_train):
         vectors = torch.zeros(len(words), model.width, device=model.device)
         for rows in _passes(lengths):
@@ -95,7 +114,7 @@ def _forward(
                 body = flat[first_piece[bounds[row]] : first_piece[bounds[row + 1]]]
                 ids[n, : lengths[row]] = [model.opener, *body, model.closer]
             mask = np.arange(ids.shape[1]) < lengths[rows, None]
-            hidden = model.network(
+            hidden = network(
                 input_ids=torch.tensor(ids, device=model.device),
                 attention_mask=torch.tensor(mask, device=model.device).long(),
             ).last_hidden_state

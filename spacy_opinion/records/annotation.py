@@ -3,8 +3,8 @@
 Gold labels and predictions share this form, so any tagged Doc can be scored or trained on.
 """
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 POSITIVE, NEGATIVE, NEUTRAL = "positive", "negative", "neutral"
 STRENGTHENS, WEAKENS = "STRENGTHENS", "WEAKENS"
@@ -76,6 +76,11 @@ class Annotation(NamedTuple):
         yield from self.aspects
         yield from self.verdicts
         yield from self.intensifiers
+
+    def with_spans(self, change: Callable[[Any], Any]) -> "Annotation":
+        """A copy in which `change` has replaced every row that has offsets."""
+        spans = {name: rows for name, rows in self._asdict().items() if name != "links"}
+        return self._replace(**{name: list(map(change, rows)) for name, rows in spans.items()})
 
 
 ROW_TYPES = (Aspect, Verdict, Link, Intensifier, Negation)
