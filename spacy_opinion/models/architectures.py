@@ -1,11 +1,13 @@
 """What configs name under `@architectures`."""
 
 from pathlib import Path
+from typing import Any
 
 from spacy import registry
 
 from ..errors import OpinionError
 from .encoder import Encoder
+from .functions import feature_set
 from .opinion_crf import OpinionCRF
 from .settings import CrfSettings
 from .small_encoder import SmallEncoder
@@ -21,7 +23,13 @@ def build_crf(
     iterations: int = CrfSettings.iterations,
     link_width: int = CrfSettings.link_width,
     beam: float | None = CrfSettings.beam,
+    functions: list[int] | None = None,
 ) -> OpinionCRF:
+    """`functions` are types of Qi and Chen's Table II. Other templates and transitions add to them."""
+    if functions is not None:
+        table = feature_set(functions)
+        templates = [*table.templates, *(templates or ())]
+        transitions = [*table.transitions, *(transitions or ())]
     settings = CrfSettings(
         CrfSettings.templates if templates is None else templates,
         CrfSettings.transitions if transitions is None else transitions,
@@ -43,10 +51,12 @@ def build_small_encoder(
 
 
 @registry.architectures("spacy_opinion.TransformerEncoder.v1")
-def build_transformer(name: str, frozen_layers: int = 0, rate_scale: float = 0.03) -> Encoder:
-    """`rate_scale` multiplies the optimizer's learning rate for the pretrained weights."""
+def build_transformer(name: str, frozen_layers: int = 0, rate_scale: float = 0.03, int8: bool = False) -> Any:
+    """`rate_scale` multiplies the optimizer's learning rate for the pretrained weights.
+    `int8` predicts with quantised weights where there is no GPU.
+    """
     try:
         from .transformer import TransformerEncoder
     except ImportError as error:
         raise OpinionError("This model needs spacy-opinion[transformer] installed.") from error
-    return TransformerEncoder(name, frozen_layers, rate_scale)
+    return TransformerEncoder(name, frozen_layers, rate_scale, int8)

@@ -17,7 +17,7 @@ from ..chain.jit import Array, kernel
 from ..errors import OpinionError
 from ..weights import State, take_array
 from .hashing import KeyIndex
-from .lbfgs import Objective
+from .lbfgs import Objective, minimise, with_prior
 from .templates import Templates
 
 Constraints = tuple[Array, Array, Array]  # follows, can_start, can_end: see build_lattice
@@ -106,7 +106,7 @@ class CRF:
 
     def objective(self, features: Features, path: Array) -> Objective:
         """-log p(path) as a function of the weights: log Z - weights . gold counts"""
-        observed = self._counts(features, self._marginals(features, self.score(features), path))
+        observed = self.gold_counts(features, path)
 
         def loss_and_gradient(weights: Array) -> tuple[float, Array]:
             self.weights = weights
@@ -115,6 +115,26 @@ class CRF:
             return loss, self._counts(features, free) - observed
 
         return loss_and_gradient
+
+    def fit(
+        self,
+        features: Features,
+        path: Array,
+        variance: float,
+        iterations: int,
+        is_free: Array | bool = True,
+    ) -> float:
+        """Learn the weights that are free, under a Gaussian prior. Returns the penalised loss."""
+        # The loss curves more sharply along frequent features. Shorter steps there save L-BFGS
+        # most of its iterations; the exponent is the best of those tried.
+        scales = is_free * (1 + variance * self.gold_counts(features, path)) ** -0.3
+        objective = with_prior(self.objective(features, path), variance)
+        self.weights, loss = minimise(objective, len(self.weights), iterations, scales=scales)
+        return loss
+
+    def gold_counts(self, features: Features, path: Array) -> Array:
+        """How often each weight is active along the path."""
+        return self._counts(features, self._marginals(features, self.score(features), path))
 
     def _marginals(
         self, features: Features, scores: Scores, path: Array | None = None
@@ -149,6 +169,11 @@ class CRF:
         n_slots = self.lattice.n_parts if self._is_local.any() else self.lattice.n_tags
         self.set_features(keys, take_array(state, "slots", np.int64, keys.shape, below=n_slots))
         self.weights = take_array(state, "weights", np.float64, self.weights.shape)
+
+
+def any_order(n_tags: int) -> Constraints:
+    """Constraints that forbid nothing."""
+    return np.ones((n_tags, n_tags), bool), np.ones(n_tags, bool), np.ones(n_tags, bool)
 
 
 def distinct_pairs(pairs: Array) -> Array:

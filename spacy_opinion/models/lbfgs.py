@@ -21,13 +21,26 @@ def with_prior(objective: Objective, variance: float) -> Objective:
 
 
 def minimise(
-    objective: Objective, size: int, iterations: int, tolerance: float = 1e-5
+    objective: Objective,
+    size: int,
+    iterations: int,
+    tolerance: float = 1e-5,
+    scales: Array | float = 1.0,
 ) -> tuple[Array, float]:
-    """The best weights and their loss. It stops early once a step gains under `tolerance`."""
+    """The best weights and their loss. It stops early once a step gains under `tolerance`.
+
+    The search runs on weights / `scales`, which changes its route and not its goal. A scale of
+    zero holds a weight at zero.
+    """
     try:
         from scipy.optimize import minimize
     except ImportError as error:
         raise OpinionError("Training needs SciPy: install spacy-opinion[train].") from error
+
+    def scaled(point: Array) -> tuple[float, Array]:
+        loss, gradient = objective(point * scales)
+        return loss, gradient * scales
+
     options = {"maxiter": iterations, "ftol": tolerance, "maxcor": 6}
-    result = minimize(objective, np.zeros(size), jac=True, method="L-BFGS-B", options=options)
-    return result.x, float(result.fun)
+    result = minimize(scaled, np.zeros(size), jac=True, method="L-BFGS-B", options=options)
+    return result.x * scales, float(result.fun)

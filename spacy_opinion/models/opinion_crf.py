@@ -11,7 +11,7 @@ from thinc.api import Optimizer
 
 from ..chain.jit import Array
 from ..errors import OpinionError
-from ..records.annotation import NOTHING, Annotation
+from ..records.annotation import Annotation
 from ..weights import State, take_array
 from . import linker
 from .candidates import find_choices
@@ -20,8 +20,9 @@ from .dense import affine
 from .encoder import Encoder, random_weights
 from .found import Found
 from .gold import Gold, align
-from .lbfgs import minimise, with_prior
-from .linker import Links, Params
+from .linker import Params
+from .linking import fit_links, link_spans
+from .pos_source import PosSource
 from .scheme import Scheme
 from .settings import CrfSettings
 from .small_encoder import SmallEncoder
@@ -45,17 +46,9 @@ class OpinionCRF:
         vectors = self.encoder.predict(words) if self.encoder else None
         dense = None if vectors is None else self._tag_scores(vectors)
         posterior = self.crf.decode(self._featurize(words), dense, self.settings.beam_width)
-        spans = self.scheme.decode(posterior.path)
-        choices = find_choices(words, spans, self.scheme.roles[spans.labels])
-        logits = linker.sparse_logits(self.params, choices)
-        if vectors is not None:
-            logits += linker.dense_logits(self.params, choices, spans, vectors)[0]
-        verdicts, aspects, p_link = linker.choose(choices, logits)
-        # A span is no likelier than the tags at its two ends.
-        ends = np.array([spans.firsts, spans.lasts - 1])
-        p_span = posterior.unary[ends, posterior.path[ends]].min(axis=0)
-        p_record = p_link * p_span[verdicts] * np.where(aspects == NOTHING, 1, p_span[aspects])
-        return Found(self.scheme, spans, Links(verdicts, aspects, self._calibrate(p_record)))
+        spans, links = link_spans(words, self.scheme, posterior, self.params, vectors)
+        confidences = self._calibrate(links.probabilities)
+        return Found(self.scheme, spans, links._replace(probabilities=confidences))
 
     def fit(self, words: Words, annotations: Sequence[Annotation]) -> tuple[float, Gold]:
         """Learn all weights from a whole corpus, without an encoder."""
@@ -65,15 +58,9 @@ class OpinionCRF:
 
             loss = fit_with_crfsuite(self.crf, self._keys(gold.words), gold, self.settings)
         else:
-            objective = self.crf.objective(self._featurize(gold.words), gold.path)
-            self.crf.weights, loss = minimise(
-                with_prior(objective, self.settings.variance),
-                len(self.crf.weights),
-                self.settings.iterations,
-            )
-        choices = find_choices(gold.words, gold.spans, self.scheme.roles[gold.spans.labels])
-        right = linker.right_choices(choices, gold.links)
-        self.params["link_features"] = linker.fit_sparse(choices, right)
+            features, settings = self._featurize(gold.words), self.settings
+            loss = self.crf.fit(features, gold.path, settings.variance, settings.iterations)
+        self.params |= fit_links(gold, self.scheme)
         self.set_state(self.get_state())  # round as saving does, so that it changes no result
         return loss, gold
 
@@ -81,6 +68,7 @@ class OpinionCRF:
         """Take the labels and features from a corpus, and start the weights afresh."""
         self._build(Scheme.from_annotations(annotations))
         gold = align(words, annotations, self.scheme)
+        self.pos_source = PosSource.of(words) if self.crf.templates.uses_pos else PosSource.BUNDLED
         pairs = self.crf.gold_pairs(self._keys(gold.words), gold.path, gold.words.sentences)
         self.crf.set_features(*pairs.T)
         if self.encoder:
@@ -133,6 +121,7 @@ class OpinionCRF:
         return {
             "settings": asdict(self.settings),
             "labels": [list(label) for label in self.scheme.labels],
+            "pos_source": self.pos_source.value,
             "crf": self.crf.get_state(),
             "params": self.params,
             "calibration": self.calibration,
@@ -142,6 +131,7 @@ class OpinionCRF:
     def set_state(self, state: State) -> None:
         self.settings = CrfSettings(**state["settings"])
         self._build(Scheme(state["labels"]))
+        self.pos_source = PosSource(state.get("pos_source", PosSource.BUNDLED))
         self.crf.set_state(state["crf"])
         if state["encoder"] is None:
             self.encoder = None
@@ -174,7 +164,8 @@ class OpinionCRF:
         return shapes
 
     def _keys(self, words: Words) -> Array:
-        return self.crf.templates.keys(words)
+        pos = self.pos_source.read(words) if self.crf.templates.uses_pos else None
+        return self.crf.templates.keys(words, pos)
 
     def _featurize(self, words: Words) -> Features:
         return self.crf.featurize(self._keys(words), words.sentences)
@@ -185,5 +176,4 @@ class OpinionCRF:
     def _calibrate(self, probabilities: Array) -> Array:
         """Platt scaling: a straight line in log odds."""
         slope, shift = self.calibration
-        clipped = probabilities.clip(1e-6, 1 - 1e-6)
-        return linker.sigmoid(slope * np.log(clipped / (1 - clipped)) + shift)
+        return linker.sigmoid(slope * linker.log_odds(probabilities) + shift)
