@@ -58,6 +58,50 @@ def make_crf(
 
 
 @Language.factory(
+    "opinion_hmm", default_config={**_TAGGER_CONFIG, "min_confidence": 0.0}, **_TAGGER_META
+)
+def make_hmm(
+    nlp: Language,
+    name: str,
+    key: str,
+    negation: str | None,
+    min_confidence: float,
+    scorer: Callable | None,
+) -> Pipe:
+    from ..models.hmm import OpinionHMM
+    from .trained import TrainedTagger
+
+    return TrainedTagger(
+        nlp,
+        name,
+        OpinionHMM(),
+        bundled=True,
+        key=key,
+        negation=negation,
+        min_confidence=min_confidence,
+        scorer=scorer,
+    )
+
+
+@Language.factory(
+    "opinion_rules", default_config={**_TAGGER_CONFIG, "lexicon": None}, **_TAGGER_META
+)
+def make_rules(
+    nlp: Language,
+    name: str,
+    lexicon: dict[str, str] | None,
+    key: str,
+    negation: str | None,
+    scorer: Callable | None,
+) -> Pipe:
+    from .rules import RuleTagger
+
+    return RuleTagger(
+        nlp, name, lexicon, key=key, negation=negation, min_confidence=0.0, scorer=scorer
+    )
+
+
+@Language.factory(
     "opinion_negation",
     default_config={"mode": "scope", "cues": None, "key": DEFAULT_KEY},
     requires=["doc._.opinions"],
