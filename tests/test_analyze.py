@@ -146,6 +146,8 @@ def test_polars_and_pandas_frames_match_the_file(nlp, save):
     expected = analyze(save(CLEAN), model=nlp).opinions
     for frame in (pl.DataFrame(data), pandas.DataFrame(data, index=[9, 9])):
         assert analyze(frame, model=nlp).opinions.equals(expected)
+    with pytest.raises(OpinionError, match="not valid text"):
+        analyze(pandas.DataFrame({"text": ["Great \ud83d"]}, dtype=object), model=nlp)
 
 
 def test_columns_are_recognised_or_named(nlp, save):

@@ -35,7 +35,11 @@ class Reviews:
         schema = dict.fromkeys(self.names, pl.String)
         while batch := list(islice(rows, _ROWS_A_BATCH)):
             cells = {name: [row[at] or None for row in batch] for at, name in enumerate(schema)}
-            yield first_row, pl.DataFrame(cells, schema)
+            try:
+                table = pl.DataFrame(cells, schema)
+            except UnicodeEncodeError as error:  # half an emoji, as cut-off JSON leaves
+                raise OpinionError(f"The cell {error.object[:60]!r} is not valid text.") from None
+            yield first_row, table
             first_row += len(batch)
 
 

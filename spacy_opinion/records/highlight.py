@@ -5,6 +5,7 @@ from html import escape
 from typing import Any, NamedTuple
 
 from spacy import displacy
+from spacy.displacy.templates import TPL_ENT
 from spacy.tokens import Doc, Span
 
 from ..errors import OpinionError
@@ -13,6 +14,8 @@ from .annotation import NEGATIVE, NEUTRAL, NOTHING, POSITIVE, SWAPPED
 
 _POLARITY_COLOURS = {POSITIVE: "#a9e5b4", NEGATIVE: "#ffb3ab", NEUTRAL: "#dddddd"}
 _ASPECT_COLOUR, _INTENSIFIER_COLOUR, _NEGATOR_COLOUR = "#bcdcff", "#ffe9a3", "#e0ccff"
+# Keeps each label on the same line as its words.
+_OPTIONS = {"template": TPL_ENT.replace('style="', 'style="display: inline-block; ', 1)}
 
 
 class _Mark(NamedTuple):
@@ -36,7 +39,7 @@ def render(
     several = isinstance(docs, Iterable) and not isinstance(docs, Doc | Span)
     texts: Any = docs if several else [docs]
     parsed = [_parse(text, key) for text in texts]
-    html = displacy.render(parsed, style="ent", manual=True, page=page, jupyter=jupyter)
+    html = displacy.render(parsed, "ent", page, jupyter=jupyter, options=_OPTIONS, manual=True)
     # displaCy's page declares no encoding, which leaves browsers to guess.
     return html and html.replace("<head>", '<head><meta charset="utf-8">', 1)
 
