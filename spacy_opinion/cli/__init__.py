@@ -1,34 +1,32 @@
-"""The `spacy-opinion` command: one module for each subcommand."""
+"""The `spacy-opinion` command: one module for each subcommand.
+
+Commands import the models when they run, since numba is slow to import and `--help` needs none.
+"""
 
 import sys
 
 import typer
 
 from ..errors import OpinionError
-from .calibrate import calibrate
 from .analyze import analyze
+from .bundle import bundle
+from .calibrate import calibrate
 from .convert import convert
 from .crossval import crossval
 from .fetch import fetch
 from .prepare import prepare
+from .score import score
 from .selftag import selftag
 from .silver import silver
 from .thesaurus import thesaurus
-from .vectors import vectors
 from .train_pos import train_pos
+from .vectors import vectors
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-app.command()(analyze)
-app.command()(convert)
-app.command()(fetch)
-app.command()(prepare)
-app.command()(selftag)
-app.command()(crossval)
-app.command()(train_pos)
-app.command()(thesaurus)
-app.command()(calibrate)
-app.command()(silver)
-app.command()(vectors)
+for command in (analyze, convert, score, calibrate, selftag, crossval):
+    app.command()(command)
+for command in (prepare, fetch, silver, vectors, bundle, train_pos, thesaurus):
+    app.command(rich_help_panel="Steps of project.yml")(command)
 
 
 @app.callback()
