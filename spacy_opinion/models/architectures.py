@@ -24,8 +24,10 @@ def build_crf(
     link_width: int = CrfSettings.link_width,
     beam: float | None = CrfSettings.beam,
     functions: list[int] | None = None,
+    training_beam: float | None = CrfSettings.training_beam,
+    constrained: bool = CrfSettings.constrained,
 ) -> OpinionCRF:
-    """`functions` are types of Qi and Chen's Table II. Other templates and transitions add to them."""
+    """`functions` are types of Qi and Chen's Table II; templates and transitions add to them."""
     if functions is not None:
         table = feature_set(functions)
         templates = [*table.templates, *(templates or ())]
@@ -38,7 +40,11 @@ def build_crf(
         iterations,
         link_width,
         beam,
+        training_beam,
+        constrained,
     )
+    if encoder is not None and (settings.is_like_crfsuite or training_beam is not None):
+        raise OpinionError("trainer, constrained and training_beam are for a CRF with no encoder.")
     return OpinionCRF(settings, encoder)
 
 

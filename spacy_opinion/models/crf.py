@@ -104,13 +104,15 @@ class CRF:
         d_weights = self._counts(features, free) - self._counts(features, gold)
         return loss, d_weights, free.unary - gold.unary
 
-    def objective(self, features: Features, path: Array) -> Objective:
+    def objective(self, features: Features, path: Array, beam: float = math.inf) -> Objective:
         """-log p(path) as a function of the weights: log Z - weights . gold counts"""
         observed = self.gold_counts(features, path)
 
         def loss_and_gradient(weights: Array) -> tuple[float, Array]:
             self.weights = weights
-            free = self._marginals(features, self.score(features))
+            free = infer(
+                self.lattice, self.score(features), features.sentences, decode=False, beam=beam
+            )
             loss = free.log_partitions.sum() - (weights * observed).sum()
             return loss, self._counts(features, free) - observed
 
@@ -122,13 +124,14 @@ class CRF:
         path: Array,
         variance: float,
         iterations: int,
+        beam: float = math.inf,
         is_free: Array | bool = True,
     ) -> float:
         """Learn the weights that are free, under a Gaussian prior. Returns the penalised loss."""
         # The loss curves more sharply along frequent features. Shorter steps there save L-BFGS
         # most of its iterations; the exponent is the best of those tried.
         scales = is_free * (1 + variance * self.gold_counts(features, path)) ** -0.3
-        objective = with_prior(self.objective(features, path), variance)
+        objective = with_prior(self.objective(features, path, beam), variance)
         self.weights, loss = minimise(objective, len(self.weights), iterations, scales=scales)
         return loss
 

@@ -16,6 +16,7 @@ from ..weights import State, take_array
 from . import linker
 from .candidates import find_choices
 from .crf import CRF, Features
+from .crfsuite import fit_with_crfsuite
 from .dense import affine
 from .encoder import Encoder, random_weights
 from .found import Found
@@ -27,6 +28,7 @@ from .scheme import Scheme
 from .settings import CrfSettings
 from .small_encoder import SmallEncoder
 from .templates import Templates
+from .unconstrained import Unconstrained
 from .words import Words
 
 
@@ -53,13 +55,17 @@ class OpinionCRF:
     def fit(self, words: Words, annotations: Sequence[Annotation]) -> tuple[float, Gold]:
         """Learn all weights from a whole corpus, without an encoder."""
         gold = self.begin(words, annotations)
-        if self.settings.trainer == "crfsuite":
-            from .crfsuite import fit_with_crfsuite
-
-            loss = fit_with_crfsuite(self.crf, self._keys(gold.words), gold, self.settings)
+        settings = self.settings
+        budget = settings.variance, settings.iterations, settings.training_beam_width
+        if settings.is_like_crfsuite:
+            twin = Unconstrained(self.crf, self._keys(gold.words), gold)
+            if settings.trainer == "crfsuite":
+                loss = fit_with_crfsuite(twin, settings.variance, settings.iterations)
+            else:
+                loss = twin.fit(*budget)
+            twin.hand_back()
         else:
-            features, settings = self._featurize(gold.words), self.settings
-            loss = self.crf.fit(features, gold.path, settings.variance, settings.iterations)
+            loss = self.crf.fit(self._featurize(gold.words), gold.path, *budget)
         self.params |= fit_links(gold, self.scheme)
         self.set_state(self.get_state())  # round as saving does, so that it changes no result
         return loss, gold

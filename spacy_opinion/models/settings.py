@@ -25,9 +25,11 @@ class CrfSettings:
     iterations: int = 100
     link_width: int = 32  # used only with an encoder
     beam: float | None = None  # when predicting; None is exact
+    training_beam: float | None = None  # the same for L-BFGS
+    constrained: bool = True  # False trains the model that CRFsuite does: see unconstrained.py
 
     def __post_init__(self) -> None:
-        Templates(self.templates)
+        families = Templates(self.templates).families
         if self.trainer not in ("lbfgs", "crfsuite"):
             raise OpinionError(f"The trainer is 'lbfgs' or 'crfsuite', not {self.trainer!r}.")
         for name in ("variance", "iterations", "link_width"):
@@ -35,6 +37,21 @@ class CrfSettings:
                 raise OpinionError(f"{name} must be above zero, not {getattr(self, name)!r}.")
         if not self.beam_width >= 8:  # a narrower one could leave no state at all
             raise OpinionError(f"beam must be at least 8, not {self.beam!r}.")
+        if not self.training_beam_width >= 12:  # a narrower one misleads the line search
+            raise OpinionError(f"training_beam must be at least 12, not {self.training_beam!r}.")
+        if self.is_like_crfsuite and (any(families) or set(self.transitions) - {"previous"}):
+            raise OpinionError(
+                "CRFsuite's model (trainer 'crfsuite', or constrained = false) is first order: "
+                "function types 1, 2 and 4, templates without '@', and 'previous' transitions."
+            )
+
+    @property
+    def is_like_crfsuite(self) -> bool:
+        return self.trainer == "crfsuite" or not self.constrained
+
+    @property
+    def training_beam_width(self) -> float:
+        return math.inf if self.training_beam is None else float(self.training_beam)
 
     @property
     def beam_width(self) -> float:
