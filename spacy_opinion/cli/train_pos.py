@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 import spacy
 import typer
-from spacy.strings import hash_string
+from spacy.strings import hash_string  # type: ignore[attr-defined]
 from spacy.tokens import Doc
 
 from ..corpora.conllu import read_tagged

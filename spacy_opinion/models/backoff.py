@@ -1,6 +1,6 @@
 """Probabilities by counting, with interpolated back-off (Witten and Bell 1991).
 
-    p(x | context) = (count(context, x) + reserve * p(x | less context)) / (count(context) + reserve)
+    p(x | context) = (n(context, x) + reserve * p(x | less context)) / (n(context) + reserve)
 
 The reserve grows with the number of different x seen in the context.
 """

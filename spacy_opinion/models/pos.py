@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
-from spacy.strings import hash_string
+from spacy.strings import hash_string  # type: ignore[attr-defined]
 
 from .. import weights
 from ..chain.jit import Array
@@ -40,7 +40,7 @@ class PosTagger:
         return tagger
 
     def predict(self, words: Words) -> Array:
-        """[N] each word's tag, hashed as `token.tag` is."""
+        """[N] the hash of each word's tag."""
         return self._hashes[self._crf.decode(self._featurize(words), beam=_BEAM).path]
 
     def to_bytes(self) -> bytes:

@@ -1,10 +1,11 @@
-"""Where a model's parts of speech come from. It is settled in training and saved with the weights."""
+"""Where a model's parts of speech come from. Training settles it, and the weights record it."""
 
+import warnings
 from enum import Enum
 
 import numpy as np
 from spacy.attrs import TAG
-from spacy.strings import hash_string
+from spacy.strings import hash_string  # type: ignore[attr-defined]
 
 from ..chain.jit import Array
 from ..errors import OpinionError
@@ -16,7 +17,7 @@ _SPACY_ONLY_TAGS = ("XX", "_SP")  # spaCy's English pipelines add these to the t
 
 class PosSource(Enum):
     BUNDLED = "bundled"  # always the bundled tagger
-    PENN = "penn"  # a Doc's own Penn Treebank tags, and the bundled tagger for any other Doc
+    PENN = "penn"  # a Doc's own Penn Treebank tags; the bundled tagger stands in, with a warning
     CUSTOM = "custom"  # a Doc's own tags, of a set for which nothing can stand in
 
     @classmethod
@@ -32,10 +33,17 @@ class PosSource(Enum):
         """[N] each word's tag, as a hash."""
         if self is PosSource.BUNDLED:
             return _tag(words)
-        tags = _own_tags(words)
         if self is PosSource.PENN:
-            is_usable = _throughout_doc(words, _is_penn(tags))
-            return tags if is_usable.all() else np.where(is_usable, tags, _tag(words))
+            tags, are_own = penn_tags(words)
+            if not are_own:
+                warnings.warn(
+                    "This model was trained on another component's part-of-speech tags, and a Doc "
+                    "has no Penn Treebank tags. The bundled tagger stands in, which can cost some "
+                    "accuracy. Put the original tagger before the model, or train without it.",
+                    stacklevel=1,
+                )
+            return tags
+        tags = _own_tags(words)
         if not tags.all():
             raise OpinionError(
                 "This model learns from part-of-speech tags that the bundled English tagger does "
@@ -43,6 +51,13 @@ class PosSource(Enum):
                 "trained with before it in the pipeline."
             )
         return tags
+
+
+def penn_tags(words: Words) -> tuple[Array, bool]:
+    """Each Doc's own Penn Treebank tags or else the bundled tagger's, and whether all were own."""
+    tags = _own_tags(words)
+    is_usable = _throughout_doc(words, _is_penn(tags))
+    return (tags, True) if is_usable.all() else (np.where(is_usable, tags, _tag(words)), False)
 
 
 def _tag(words: Words) -> Array:
@@ -56,7 +71,12 @@ def _tag(words: Words) -> Array:
 
 
 def _own_tags(words: Words) -> Array:
-    return np.concatenate([doc.to_array(TAG) for doc in words.docs])[words.tokens]
+    """Zero where there is none. A Doc's own ids will not do: that of "SYM" is no hash."""
+    ids = np.concatenate([doc.to_array(TAG) for doc in words.docs])[words.tokens]
+    distinct, numbers = np.unique(ids, return_inverse=True)
+    strings = words.docs[0].vocab.strings
+    hashes = [hash_string(strings[tag]) if tag else 0 for tag in distinct.tolist()]
+    return np.array(hashes, np.uint64)[numbers]
 
 
 def _is_english(words: Words) -> bool:

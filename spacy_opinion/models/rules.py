@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 
 import numpy as np
-from spacy.strings import hash_string
+from spacy.strings import hash_string  # type: ignore[attr-defined]
 from vaderSentiment.vaderSentiment import BOOSTER_DICT, SentimentIntensityAnalyzer
 
 from ..chain.jit import Array
@@ -20,7 +20,7 @@ from ..records.annotation import NEGATED, NEGATIVE, NOTHING, POSITIVE, STRENGTHE
 from .attributes import fold
 from .found import Found
 from .linker import Links
-from .pos_source import PosSource
+from .pos_source import penn_tags
 from .scheme import ASPECT, INTENSIFIER, VERDICT, Scheme, Spans
 from .words import Words
 
@@ -49,7 +49,7 @@ class OpinionRules:
         self._negators = set(map(fold, negators))
 
     def predict(self, words: Words) -> Found:
-        pos = PosSource.PENN.read(words)
+        pos, _ = penn_tags(words)
         is_noun, is_adjective, is_verb, is_adverb = (
             np.isin(pos, np.array([hash_string(tag) for tag in tags.split()], np.uint64))
             for tags in _WORD_CLASSES

@@ -62,4 +62,4 @@ class RuleTagger(Tagger):
         return self
 
     def _use(self, lexicon: Mapping[str, str]) -> None:
-        self.rules = OpinionRules(lexicon, load_cues(self.lang)["negators"])
+        self.rules = OpinionRules(lexicon, load_cues("en")["negators"])
