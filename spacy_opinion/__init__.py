@@ -17,7 +17,7 @@ _LOADED_ON_USE = {
     "self_tag": ".training.selftag",
 }
 
-__all__ = ["Opinion", "OpinionError", "get_aspects", "get_opinions", *_LOADED_ON_USE]  # noqa: PLE0604
+__all__ = ["Opinion", "OpinionError", "get_aspects", "get_opinions", *_LOADED_ON_USE]
 
 
 def __getattr__(name: str) -> Any:

@@ -6,10 +6,12 @@ import random
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from itertools import accumulate, pairwise
 
 import pytest
 import spacy
 from conftest import as_examples, records, triplets
+from spacy.tokens import Doc
 
 import spacy_opinion
 from spacy_opinion import OpinionError
@@ -58,6 +60,14 @@ def test_a_span_gives_the_opinions_inside_it(nlp):
         [],
         [],
     ]
+
+
+def test_the_parts_of_a_doc_share_out_its_opinions(nlp, sample_docs):
+    pieces = list(nlp.pipe(doc.text for doc in sample_docs[:150]))
+    joined = Doc.from_docs(pieces)
+    for doc in (joined, nlp(joined.text)):
+        bounds = [0, *accumulate(map(len, pieces))]
+        assert [r for a, b in pairwise(bounds) for r in records(doc[a:b])] == records(doc)
 
 
 def test_it_scores_well_on_the_sample_which_it_never_saw(nlp, sample_docs):

@@ -142,7 +142,7 @@ def test_a_bad_template_is_named(template):
 def test_calibration_mends_skewed_confidences(sample_docs):
     nlp = spacy.blank("en")
     nlp.add_pipe("opinion_crf").ready_model().calibration += [0, -3]
-    _, before, after = calibrate(nlp, sample_docs)
+    before, after = calibrate(nlp, sample_docs)
     assert before > 0.2 and after < 0.07
 
 

@@ -18,7 +18,7 @@ FAMILIES = {"previous": (-2, -1), "skip": (-3, -1), "triple": (-3, -2, -1)}
 
 
 class Graph(NamedTuple):
-    """S states, of which 0 is the start; A arcs; P parts. A state's arcs lead to adjacent states."""
+    """S states (0 is the start), A arcs and P parts. A state's arcs lead to adjacent states."""
 
     tags: Array  # [S] newest tag of each state
     can_end: Array  # [S]

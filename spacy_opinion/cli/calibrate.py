@@ -14,9 +14,12 @@ def calibrate(
     labelled: Annotated[Path, typer.Argument(help="Labelled text that it was not trained on.")],
 ) -> None:
     """Fit a pipeline's confidences to how often its opinions are right."""
+    from ..pipes.tagger import last_tagger
+    from ..pipes.trained import TrainedTagger
     from ..training import calibration
 
     nlp = spacy.load(model)
-    name, before, after = calibration.calibrate(nlp, list(read_docs(labelled, nlp)))
-    nlp.get_pipe(name).to_disk(model / name)  # type: ignore[attr-defined]
+    before, after = calibration.calibrate(nlp, list(read_docs(labelled, nlp)))
+    tagger = last_tagger(nlp, TrainedTagger)
+    tagger.to_disk(model / tagger.name)
     typer.echo(f"Expected calibration error on {labelled}: {before:.3f} before, {after:.3f} after")

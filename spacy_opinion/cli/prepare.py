@@ -20,10 +20,15 @@ def prepare(
     sample: Annotated[
         bool, typer.Option("--sample", help="Use the bundled sample, and download nothing.")
     ] = False,
+    release: Annotated[
+        bool, typer.Option("--release", help="Add extra.spacy, and never fall back to the sample.")
+    ] = False,
 ) -> None:
     """Join the project's labels to the public reviews; without a network, use the sample."""
     if sample:
         corpus = splits.load_sample(assets)
+    elif release:
+        corpus = splits.load_release(open_public_text(assets, mirror, base_url))
     else:
         try:
             corpus = splits.load_public(open_public_text(assets, mirror, base_url))

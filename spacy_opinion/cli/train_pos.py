@@ -6,7 +6,6 @@ from typing import Annotated
 import numpy as np
 import spacy
 import typer
-from spacy.strings import hash_string  # type: ignore[attr-defined]
 from spacy.tokens import Doc
 
 from ..corpora.conllu import read_tagged
@@ -21,7 +20,8 @@ def train_pos(
     base_url: BaseUrl = "",
 ) -> None:
     """Train the part-of-speech tagger on UD English EWT, and report its accuracy."""
-    from ..models.pos import PosTagger  # numba is slow to import, and most commands do without
+    from ..models.hashing import hash_string
+    from ..models.pos import PosTagger
     from ..models.words import WordReader, Words
 
     public, vocab = open_public_text(assets, mirror, base_url), spacy.blank("en").vocab

@@ -11,6 +11,7 @@ from ..errors import OpinionError
 from ..files import replacing
 from . import docbin, inline, standoff
 from .gold import Notes, Record, make_gold_doc
+from .lines import reporting
 from .public import PublicText
 
 _SEED = 0
@@ -32,6 +33,13 @@ def load_public(public: PublicText) -> Corpus:
         f"{len(reviews) + len(cameras):,} model-labelled sentences of public reviews",
         {**parts, "train": parts["train"] + cameras, "cameras": cameras},
     )
+
+
+def load_release(public: PublicText) -> Corpus:
+    """The public corpus, and the further training sentences that the bundled CRF learns from."""
+    corpus = load_public(public)
+    extra = list(standoff.read(public.assets / "labels" / "extra.jsonl", public))
+    return corpus._replace(parts={**corpus.parts, "extra": extra})
 
 
 def load_sample(assets: Path) -> Corpus:
@@ -68,6 +76,18 @@ def save(corpus: Corpus, folder: Path, nlp: Language) -> dict[str, Notes]:
     with replacing(described) as scratch:
         scratch.write_text(json.dumps(about, indent=2) + "\n", encoding="utf-8")
     return notes
+
+
+def identify(corpus: Path) -> dict[str, str]:
+    """The file's name and, where `prepare` wrote it, what `corpus.json` says of its origin."""
+    described = corpus.parent / "corpus.json"
+    if corpus.suffix == ".spacy" and described.is_file():
+        with reporting(described, 1):
+            about = json.loads(described.read_bytes())
+            if corpus.stem in about["sentences"]:
+                name = f"{corpus.name} of {about['name']}"
+                return {"name": name, "description": f"from {about['description']}"}
+    return {"name": corpus.name, "description": ""}
 
 
 def _review_of(record: Record) -> tuple[str, int]:

@@ -4,9 +4,10 @@ A line is a review. Each of its sentences is [id, byte offset, byte length, mark
 `start-end:MARK`: character offsets into the sentence, and a mark of the inline form.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from .gold import Record
 from .inline import parse_marks
@@ -21,8 +22,12 @@ def read(path: Path, public: PublicText) -> Iterator[Record]:
         for name, offset, length, marks in review["sentences"]:
             with reporting(path, number):
                 text = data[offset : offset + length].decode("utf-8")
-                record = parse_marks(text, map(_split, marks.split()), {**review, "id": name})
+                record = parse(text, marks, {**review, "id": name})
             yield record
+
+
+def parse(text: str, marks: str, source: Mapping[str, Any]) -> Record:
+    return parse_marks(text, map(_split, marks.split()), source)
 
 
 def _split(written: str) -> tuple[int, int, str]:

@@ -57,7 +57,9 @@ def build_small_encoder(
 
 
 @registry.architectures("spacy_opinion.TransformerEncoder.v1")
-def build_transformer(name: str, frozen_layers: int = 0, rate_scale: float = 0.03, int8: bool = False) -> Any:
+def build_transformer(
+    name: str, frozen_layers: int = 0, rate_scale: float = 0.03, int8: bool = False
+) -> Any:
     """`rate_scale` multiplies the optimizer's learning rate for the pretrained weights.
     `int8` predicts with quantised weights where there is no GPU.
     """

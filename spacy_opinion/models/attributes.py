@@ -5,9 +5,9 @@ from functools import cache
 
 import numpy as np
 from spacy.lang.lex_attrs import word_shape
-from spacy.strings import hash_string
 
 from ..chain.jit import Array
+from .hashing import hash_string
 from .lexicon import Describe
 
 

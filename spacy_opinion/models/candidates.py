@@ -3,12 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
-from spacy.strings import hash_string
 
 from ..chain.jit import Array, kernel
 from ..records.annotation import NOTHING
 from .attributes import fold
-from .hashing import GOLDEN, mix
+from .hashing import GOLDEN, hash_string, mix
 from .scheme import ASPECT, VERDICT, Spans
 from .words import Words
 

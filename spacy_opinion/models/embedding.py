@@ -4,12 +4,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from spacy.strings import hash_string
 
 from ..chain.jit import Array, kernel
 from ..weights import State, take_array
 from .attributes import fold, hashed
-from .hashing import GOLDEN, KeyIndex
+from .hashing import GOLDEN, KeyIndex, hash_string
 from .words import Words
 
 _ATTRIBUTES = ("word", "shape", "prefix3", "prefix5", "suffix3")

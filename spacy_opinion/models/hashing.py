@@ -1,6 +1,7 @@
 """Whole arrays of 64-bit keys, combined and looked up without Python."""
 
 import numpy as np
+from spacy.strings import hash_string as hash_string  # type: ignore[attr-defined]
 
 from ..chain.jit import Array, kernel, step
 

@@ -44,6 +44,11 @@ def sigmoid(logits: Array) -> Array:
     return 0.5 + 0.5 * np.tanh(0.5 * logits)
 
 
+def log_odds(probabilities: Array) -> Array:
+    clipped = probabilities.clip(1e-6, 1 - 1e-6)
+    return np.log(clipped / (1 - clipped))
+
+
 def sparse_logits(params: Params, choices: Choices) -> Array:
     return params["link_features"].take(choices.features).sum(axis=1)
 

@@ -137,13 +137,13 @@ class OpinionCRF:
     def set_state(self, state: State) -> None:
         self.settings = CrfSettings(**state["settings"])
         self._build(Scheme(state["labels"]))
-        self.pos_source = PosSource(state.get("pos_source", PosSource.BUNDLED))
+        self.pos_source = PosSource(state["pos_source"])
         self.crf.set_state(state["crf"])
         if state["encoder"] is None:
             self.encoder = None
         else:
             self.encoder = self.encoder or SmallEncoder()
-            if state["encoder"].get("kind", "transformer") != self.encoder.name:
+            if state["encoder"]["kind"] != self.encoder.name:
                 raise OpinionError(
                     "These weights need the encoder of the config that trained them."
                 )

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
-from spacy.strings import hash_string  # type: ignore[attr-defined]
 
 from .. import weights
 from ..chain.jit import Array
 from ..weights import State
 from .crf import CRF, Features, any_order
+from .hashing import hash_string
 from .templates import Templates
 from .words import Words
 

@@ -5,10 +5,10 @@ from enum import Enum
 
 import numpy as np
 from spacy.attrs import TAG
-from spacy.strings import hash_string  # type: ignore[attr-defined]
 
 from ..chain.jit import Array
 from ..errors import OpinionError
+from .hashing import hash_string
 from .pos import bundled_tagger
 from .words import Words
 

@@ -11,7 +11,6 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 
 import numpy as np
-from spacy.strings import hash_string  # type: ignore[attr-defined]
 from vaderSentiment.vaderSentiment import BOOSTER_DICT, SentimentIntensityAnalyzer
 
 from ..chain.jit import Array
@@ -19,6 +18,7 @@ from ..errors import OpinionError
 from ..records.annotation import NEGATED, NEGATIVE, NOTHING, POSITIVE, STRENGTHENS, SWAPPED, WEAKENS
 from .attributes import fold
 from .found import Found
+from .hashing import hash_string
 from .linker import Links
 from .pos_source import penn_tags
 from .scheme import ASPECT, INTENSIFIER, VERDICT, Scheme, Spans

@@ -10,13 +10,12 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
-from spacy.strings import hash_string
 
 from ..chain import FAMILIES
 from ..chain.jit import Array, kernel
 from ..errors import OpinionError
 from .attributes import SPELLING_ATTRIBUTES, hashed
-from .hashing import mix
+from .hashing import hash_string, mix
 from .words import Words
 
 _TERM = re.compile(r"(\w+)\[([+-]?\d{1,2})\]")

@@ -1,7 +1,6 @@
 """A Hugging Face transformer as the CRF's encoder. A word's vector is that of its first piece."""
 
 import json
-import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -14,13 +13,17 @@ from thinc.api import NumpyOps, Optimizer
 from ..chain.jit import Array
 from ..weights import State
 from .encoder import Encoder, learning_rate
+from .int8 import quantise
 from .words import Words
 
 # With these limits any sentence fits into 512 positions, so none is truncated.
 _PIECES_A_WORD = 4
 _WORDS_A_ROW = 127
 _PIECES_A_PASS = 1024
-_FULL_PRECISION = re.compile("xxx")
+_TYPICAL = (
+    "I ordered this last week, and it isn't as sturdy as the old one, but the price was really "
+    "good and the staff answered all of my questions quickly. Would buy again!"
+)
 
 
 class TransformerEncoder(Encoder):
@@ -46,13 +49,8 @@ class TransformerEncoder(Encoder):
             self._quantised = None
             return self.network
         if self._quantised is None:
-            # These layers' inputs have outliers, which would leave the rest few levels.
-            layers = {
-                name: torch.ao.quantization.per_channel_dynamic_qconfig
-                for name, module in self.network.named_modules()
-                if isinstance(module, torch.nn.Linear) and not _FULL_PRECISION.search(name)
-            }
-            self._quantised = torch.ao.quantization.quantize_dynamic(self.network, layers)
+            sample = torch.tensor([self.tokenizer.encode(_TYPICAL).ids])
+            self._quantised = quantise(self.network, lambda network: network(input_ids=sample))
         return self._quantised
 
     def split(self, spellings: list[str]) -> Array:
@@ -104,10 +102,10 @@ def _forward(
     flat, first_piece = pieces[is_piece], np.append(0, is_piece.sum(axis=1).cumsum())
     bounds = np.union1d(words.sentences, _extra_cuts(words.sentences))
     lengths = np.diff(first_piece[bounds]) + 2
-    network = model.choose_network(is_train)
     with torch.set_grad_enabled(is_train):
+        network = model.choose_network(is_train)
         vectors = torch.zeros(len(words), model.width, device=model.device)
-        for rows in _passes(lengths):
+        for rows in _passes(lengths, 0.7 if is_train else 0.87):
             ids = np.full((len(rows), lengths[rows].max()), model.network.config.pad_token_id)
             inside = [np.arange(bounds[row], bounds[row + 1]) for row in rows]
             for n, row in enumerate(rows):
@@ -135,11 +133,11 @@ def _extra_cuts(sentences: Array) -> Array:
     return np.concatenate([sentences[:1], *cuts])
 
 
-def _passes(lengths: Array) -> Iterator[Array]:
+def _passes(lengths: Array, least_fill: float) -> Iterator[Array]:
     """Groups of rows of about one length, so that little work goes on padding."""
     waiting = np.argsort(-lengths, kind="stable")
     while len(waiting):
         longest = lengths[waiting[0]]
-        size = min((lengths[waiting] >= 0.7 * longest).sum(), _PIECES_A_PASS // longest)
+        size = min((lengths[waiting] >= least_fill * longest).sum(), _PIECES_A_PASS // longest)
         yield waiting[:size]
         waiting = waiting[size:]

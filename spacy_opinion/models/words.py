@@ -16,7 +16,7 @@ from ..chain.jit import Array, kernel
 from .lexicon import Describe, Lexicon
 
 LONGEST_SENTENCE = 120  # words; longer runs are cut, which keeps all work linear in the text
-MOST_CACHED_TYPES = 100_000
+MOST_CACHED_TYPES = 60_000
 
 _SPACE, _NEWLINE, _PARAGRAPH, _STOP, _ELLIPSIS, _CLOSER, _LOWER, _UPPER, _OTHER = range(9)
 

@@ -1,7 +1,7 @@
 """What the components that fill `doc._.opinions` share: batching, storing and scoring."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from spacy.language import Language
 from spacy.pipeline import Pipe
@@ -13,6 +13,7 @@ from ..models.found import Found, to_tables
 from ..models.negation import Negator
 from ..models.words import WordReader, Words
 from ..records import store
+from ..records.annotation import Annotation
 
 _TOKENS_A_BATCH = 4096  # few enough for a batch's arrays to stay in the processor's cache
 
@@ -72,6 +73,23 @@ class Tagger(BatchPipe):
 
     def annotate(self, docs: Sequence[Doc]) -> None:
         self.set_annotations(docs, self.predict(docs))
+
+
+_T = TypeVar("_T", bound=Tagger)
+
+
+def last_tagger(nlp: Language, kind: type[_T]) -> _T:
+    taggers = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, kind)]
+    if not taggers:
+        raise OpinionError(f"None of the components {nlp.pipe_names} is a suitable opinion tagger.")
+    return taggers[-1]
+
+
+def predict_beside_gold(nlp: Language, gold: Sequence[Doc]) -> list[tuple[Annotation, Annotation]]:
+    """What the pipeline finds in each gold Doc's text, and what it should find."""
+    key = last_tagger(nlp, Tagger).cfg["key"]
+    predicted = nlp.pipe(doc.text for doc in gold)
+    return [(store.read(a, key), store.read(b)) for a, b in zip(predicted, gold, strict=True)]
 
 
 def _batches(docs: Iterable[Doc], most_docs: int) -> Iterator[list[Doc]]:

@@ -31,7 +31,7 @@ class TrainedTagger(Tagger):
 
     def __init__(self, nlp: Language, name: str, model: Any, *, bundled: bool, **settings: Any):
         super().__init__(nlp, name, **settings)
-        self.model = model
+        self.model, self._has_own_model = model, not bundled
         self._status: Literal["bundled", "untrained", "ready"] = (
             "bundled" if bundled else "untrained"
         )
@@ -71,6 +71,8 @@ class TrainedTagger(Tagger):
         if not any(store.is_annotated(example.reference) for example in examples):
             return
         self._status, self._corpus_size = "untrained", len(examples)
+        if not self._has_own_model:
+            self.model = type(self.model)()  # the default, whatever weights were loaded before
         if self.model.learns_in_steps:
             self._finish_fitting(self.model.begin(*self._read_corpus(examples)))
 

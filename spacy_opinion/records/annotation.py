@@ -62,7 +62,7 @@ class Negation(NamedTuple):
 class Annotation(NamedTuple):
     """Spans are in text order and never overlap.
 
-    Links are sorted, and every verdict has at least one.
+    Links and negations are sorted by verdict, and every verdict has at least one link.
     """
 
     aspects: Sequence[Aspect] = ()

@@ -1,5 +1,6 @@
 """`doc._.opinions`, `doc._.aspects` and `span._.opinions`. Spans are built when they are read."""
 
+import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from operator import itemgetter
@@ -11,20 +12,20 @@ from .annotation import NEGATED, NOTHING, SWAPPED
 from .opinion import Opinion, scale
 from .store import DEFAULT_KEY, Tables, extension_name, read_tables
 
-_first, _second = itemgetter(0), itemgetter(1)
-
 
 def get_opinions(text: Doc | Span, key: str = DEFAULT_KEY) -> list[Opinion]:
     """The opinions stored under `key`, in text order. A Span gives those whose words it holds."""
     if isinstance(text, Doc):
-        tables = read_tables(text, key)
-        return _build_opinions(text, tables, tables[2])
-    tables = read_tables(text.doc, key)
-    _, verdicts, links, *_ = tables
-    first = bisect_left(verdicts, text.start_char, key=_first)
-    last = bisect_right(verdicts, text.end_char, key=_second)
-    inside = links[bisect_left(links, first, key=_first) : bisect_left(links, last, key=_first)]
-    return _build_opinions(text.doc, tables, inside) if inside else []
+        return _build_opinions(text, read_tables(text, key))
+    aspects, verdicts, links, intensifiers, negations = read_tables(text.doc, key, near=text)
+    first = bisect_left(verdicts, text.start_char, key=itemgetter(0))
+    last = bisect_right(verdicts, text.end_char, key=itemgetter(1))
+    # An intensifier is never further from its verdict than the next verdict is.
+    earliest = verdicts[first - 1][0] if first else 0
+    latest = verdicts[last][0] if last < len(verdicts) else math.inf
+    links, negations = _between(links, 0, first, last), _between(negations, 2, first, last)
+    intensifiers = _between(intensifiers, 0, earliest, latest)
+    return _build_opinions(text.doc, (aspects, verdicts, links, intensifiers, negations))
 
 
 def get_aspects(doc: Doc, key: str = DEFAULT_KEY) -> list[Span]:
@@ -36,20 +37,21 @@ def _span(doc: Doc, start: int, end: int, label: str | int = 0) -> Span:
     return doc.char_span(start, end, label, alignment_mode="expand")
 
 
-def _build_opinions(doc: Doc, tables: Tables, links: Sequence[Any]) -> list[Opinion]:
-    aspects, verdicts, _, intensifier_rows, negation_rows = tables
-    if not links:
-        return []
-    first, last = links[0][0], links[-1][0]
+def _between(rows: Sequence[Any], column: int, low: float, high: float) -> Sequence[Any]:
+    key = itemgetter(column)
+    return rows[bisect_left(rows, low, key=key) : bisect_left(rows, high, key=key)]
+
+
+def _build_opinions(doc: Doc, tables: Tables) -> list[Opinion]:
+    aspects, verdicts, links, intensifier_rows, negation_rows = tables
     intensifiers_of: dict[int, tuple[Span, ...]] = {}
     for start, end, label, verdict, swapped in intensifier_rows:
-        if first <= verdict <= last:
+        if verdict != NOTHING:
             span = _span(doc, start, end, SWAPPED[label] if swapped else label)
             intensifiers_of[verdict] = (*intensifiers_of.get(verdict, ()), span)
     negations_of: dict[int, tuple[Span, ...]] = {}
     for start, end, verdict in negation_rows:
-        if first <= verdict <= last:
-            negations_of[verdict] = (*negations_of.get(verdict, ()), _span(doc, start, end))
+        negations_of[verdict] = (*negations_of.get(verdict, ()), _span(doc, start, end))
 
     opinions = []
     for verdict, aspect, confidence in links:

@@ -5,10 +5,11 @@ token. spaCy moves such values in `Doc.from_docs` and `Span.as_doc`, and charact
 retokenizing. The value is (format version, characters covered, *tables of the Annotation).
 """
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from ..errors import OpinionError
 from .annotation import NOTHING, ROW_TYPES, Annotation, Link
@@ -41,12 +42,11 @@ def is_annotated(doc: Doc, key: str = DEFAULT_KEY) -> bool:
 
 
 def read(doc: Doc, key: str = DEFAULT_KEY) -> Annotation:
-    tables = zip(ROW_TYPES, read_tables(doc, key), strict=True)
-    return Annotation(*([row_type(*row) for row in table] for row_type, table in tables))
+    return _name_rows(read_tables(doc, key))
 
 
-def read_tables(doc: Doc, key: str) -> Tables:
-    """`read` without the cost of naming the rows."""
+def read_tables(doc: Doc, key: str, near: Span | None = None) -> Tables:
+    """`read` without the cost of naming the rows. Rows far from `near` may be left out."""
     blocks = sorted((slot[2], doc.user_data[slot]) for slot in _slots(doc, key))
     if not blocks:
         raise OpinionError(
@@ -63,7 +63,9 @@ def read_tables(doc: Doc, key: str) -> Tables:
     anchor, (_, covered, *tables) = blocks[0]
     if len(blocks) == 1 and anchor == 0 and covered <= length:
         return tables
-    return _join(blocks, length)
+    start, end = (0, length) if near is None else (near.start_char, near.end_char)
+    wanted = [(at, data[1], data[2:]) for at, data in blocks if start - data[1] < at < end]
+    return join(wanted, length)
 
 
 def _slots(doc: Doc, key: str) -> list[tuple[Any, ...]]:
@@ -78,11 +80,16 @@ def _count_characters(doc: Doc) -> int:
     return last.idx + len(last)
 
 
-def _join(blocks: Sequence[tuple[int, Any]], length: int) -> Annotation:
-    """One annotation for a Doc that was joined from others, or cut out of one."""
+def _name_rows(tables: Tables) -> Annotation:
+    typed = zip(ROW_TYPES, tables, strict=True)
+    return Annotation(*([row_type(*row) for row in table] for row_type, table in typed))
+
+
+def join(blocks: Sequence[tuple[int, int, Tables]], length: int) -> Annotation:
+    """One annotation from (offset, characters, tables) blocks, cut to a text of this length."""
     joined: list[list[Any]] = [[] for _ in ROW_TYPES]
-    reached = blocks[0][0]
-    for anchor, (_, covered, *tables) in blocks:
+    reached = -math.inf
+    for anchor, covered, tables in blocks:
         if anchor < reached:
             raise OpinionError(
                 "This Doc was joined from slices of other Docs, so its stored opinions no longer "
@@ -90,7 +97,7 @@ def _join(blocks: Sequence[tuple[int, Any]], length: int) -> Annotation:
             )
         reached = anchor + covered
         _append_block(joined, tables, anchor, length)
-    return Annotation(*joined)
+    return _name_rows(joined)
 
 
 def _append_block(joined: list[list[Any]], block: Tables, anchor: int, length: int) -> None:

@@ -66,13 +66,17 @@ def count_matches(
     return counts
 
 
+def scores_by_type(counts: dict[str, Counts]) -> dict[str, dict[str, float]]:
+    return {kind: counts.get(kind, Counts()).scores() for kind in (*KINDS, *sorted(counts))}
+
+
 def score_examples(
     examples: Iterable[Example], *, key: str = store.DEFAULT_KEY, **_: Any
 ) -> dict[str, Any]:
     counts = count_matches(
         (store.read(e.predicted, key), store.read(e.reference)) for e in examples
     )
-    by_type = {kind: counts[kind].scores() for kind in (*KINDS, *sorted(counts))}
+    by_type = scores_by_type(counts)
     scores = {f"{kind}_{name}": by_type[kind][name] for kind in KINDS for name in "prf"}
     return {**scores, "opinions_per_type": by_type}
 

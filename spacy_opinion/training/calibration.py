@@ -10,29 +10,24 @@ from ..chain.jit import Array
 from ..errors import OpinionError
 from ..models.lbfgs import minimise
 from ..models.linker import log_loss, log_odds
+from ..pipes.tagger import last_tagger, predict_beside_gold
 from ..pipes.trained import TrainedTagger
-from ..records import store
 from ..scoring.calibration import calibration_error, judge_confidences
 
 _FEWEST_OPINIONS = 30
 
 
-def calibrate(nlp: Language, gold: Sequence[Doc]) -> tuple[str, float, float]:
-    """Calibrate the last trained tagger, and return its name and its error before and after."""
-    taggers = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, TrainedTagger)]
-    if not taggers:
-        raise OpinionError("The pipeline has no trained opinion component to calibrate.")
-    model = taggers[-1].ready_model()
+def calibrate(nlp: Language, gold: Sequence[Doc]) -> tuple[float, float]:
+    """Calibrate the last trained tagger, and return its error before and after."""
+    model = last_tagger(nlp, TrainedTagger).ready_model()
 
     def judge() -> tuple[Array, Array]:
-        docs = nlp.pipe(doc.text for doc in gold)
-        predicted = (store.read(doc, taggers[-1].cfg["key"]) for doc in docs)
-        return judge_confidences(zip(predicted, map(store.read, gold), strict=True))
+        return judge_confidences(predict_beside_gold(nlp, gold))
 
     confidences, right = judge()
     if len(right) < _FEWEST_OPINIONS:
         raise OpinionError(
-            f"Calibration needs {_FEWEST_OPINIONS} predicted opinions, and this text gives {len(right)}."
+            f"Calibration needs {_FEWEST_OPINIONS} predicted opinions, not {len(right)}."
         )
     inputs = np.column_stack([log_odds(confidences), np.ones(len(right))])
 
@@ -42,4 +37,4 @@ def calibrate(nlp: Language, gold: Sequence[Doc]) -> tuple[str, float, float]:
 
     (slope, shift), _ = minimise(objective, 2, 100, 1e-9)
     model.calibration = slope * model.calibration + [0, shift]  # one line after the other
-    return taggers[-1].name, calibration_error(confidences, right), calibration_error(*judge())
+    return calibration_error(confidences, right), calibration_error(*judge())

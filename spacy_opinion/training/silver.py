@@ -22,7 +22,7 @@ class HeldOut:
         self._openings = {each[:_TELLTALE] for each in words if len(each) >= _TELLTALE}
 
     def remove_from(self, review: str) -> str:
-        """Nothing if a held-out sentence came from it; otherwise it loses stock ones ("Love it")."""
+        """Nothing, if a held-out sentence came from it. Otherwise it loses only stock ones."""
         words = _words(review)
         if any(words[n : n + _TELLTALE] in self._openings for n in range(len(words))):
             return ""

@@ -5,11 +5,15 @@ from importlib.resources import files
 from ..errors import OpinionError
 
 
+def bundled_name(kind: str, lang: str) -> str:
+    return f"{lang}_{kind}.weights"
+
+
 def read_bundled(kind: str, lang: str) -> bytes:
     folder = files(__package__)
-    path = folder / f"{lang}_{kind}.weights"
+    path = folder / bundled_name(kind, lang)
     if not path.is_file():
-        ending = f"_{kind}.weights"
+        ending = bundled_name(kind, "")
         names = (file.name for file in folder.iterdir())
         known = sorted(name.removesuffix(ending) for name in names if name.endswith(ending))
         raise OpinionError(

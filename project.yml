@@ -1,0 +1,148 @@
+title: spacy-opinion
+description: >
+  Trains, compares and packages the opinion taggers. Set a variable like this, dot included:
+  `spacy project run all . --vars.mirror PATH`.
+
+vars:
+  mirror: ""  # a local copy of the public text, with a folder for each line of assets/sources.tsv
+  silver_words: 5000000
+  thesaurus_reviews: assets/public/amazon_24cat_dsc assets/public/subjqa assets/public/hatn_amazon
+
+directories: [corpus, training, metrics, packages]
+
+workflows:
+  all: [prepare, train, evaluate, compare, package]
+  functions: [prepare, compare-functions]
+  release: [prepare-release, teacher, silver, vectors, student, polish, bundle]
+  release-baselines: [prepare-release, pos, hmm]
+
+commands:
+  - name: prepare
+    help: Download the public text, verify it and join it to the labels; offline, use the sample.
+    script:
+      - python -m spacy_opinion prepare --mirror "${vars.mirror}"
+    outputs: [corpus/train.spacy, corpus/dev.spacy, corpus/test.spacy, corpus/cameras.spacy]
+    no_skip: true  # or a sample corpus would outlast the return of the network
+
+  - name: train
+    help: Train the sparse CRF on the labelled sentences.
+    script:
+      - python -m spacy train configs/crf.cfg -o training/crf
+        --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy
+    deps: [configs/crf.cfg, corpus/train.spacy, corpus/dev.spacy, spacy_opinion]
+    outputs: [training/crf/model-best/opinion_crf]
+
+  - name: evaluate
+    help: Score that CRF, and the bundled one, on the test split.
+    script:
+      - python -m spacy_opinion score training/crf/model-best corpus/test.spacy
+        -o metrics/crf.json --record
+      - python -m spacy_opinion score opinion_crf corpus/test.spacy -o metrics/bundled.json
+    deps: [training/crf/model-best/opinion_crf, corpus/test.spacy]
+    no_skip: true
+
+  - name: compare
+    help: Qi and Chen's Tables IV and V, and the ablations, by ten-fold cross-validation.
+    script:
+      - python -m spacy_opinion crossval corpus/cameras.spacy -o metrics
+    deps: [corpus/cameras.spacy, spacy_opinion]
+    outputs: [metrics/methods.json, metrics/methods.md, metrics/methods.png]
+
+  - name: package
+    help: Build a wheel of the trained pipeline.
+    script:
+      - python -m spacy package training/crf/model-best packages
+        --name opinion --version 0.1.0 --build none --force
+      - python -m build --wheel --no-isolation packages/en_opinion-0.1.0 --outdir packages
+    deps: [training/crf/model-best]
+    outputs: [packages/en_opinion-0.1.0-py3-none-any.whl]
+
+  - name: compare-functions
+    help: Qi and Chen's Table III, the rounds of function types.
+    script:
+      - python -m spacy_opinion crossval corpus/cameras.spacy -o metrics --functions
+    deps: [corpus/cameras.spacy, spacy_opinion]
+    outputs: [metrics/functions.json, metrics/functions.md, metrics/functions.png]
+
+  - name: prepare-release
+    help: As prepare, with the extra training labels and no fallback.
+    script:
+      - python -m spacy_opinion prepare --release --mirror "${vars.mirror}"
+    outputs: [corpus/train.spacy, corpus/extra.spacy, corpus/dev.spacy, corpus/test.spacy]
+    no_skip: true
+
+  - name: teacher
+    help: Train the transformer. Needs the transformer extra.
+    script:
+      - python -m spacy train configs/transformer.cfg -o training/teacher
+        --paths.train '["corpus/train.spacy", "corpus/extra.spacy"]' --paths.dev corpus/dev.spacy
+    deps: [configs/transformer.cfg, corpus/train.spacy, corpus/extra.spacy]
+    outputs: [training/teacher/model-best]
+
+  - name: silver
+    help: Tag unlabelled reviews with the teacher. It resumes; delete corpus/silver to start over.
+    script:
+      - python -m spacy_opinion silver training/teacher/model-best -o corpus/silver
+        --held-out corpus/dev.spacy --held-out corpus/test.spacy
+        --words ${vars.silver_words} --int8 --mirror "${vars.mirror}"
+    deps: [training/teacher/model-best]
+    outputs: [corpus/silver]
+
+  - name: vectors
+    help: Make the student's pretrained word vectors.
+    script:
+      - python -m spacy_opinion vectors -o corpus/vectors.npz --mirror "${vars.mirror}"
+    outputs: [corpus/vectors.npz]
+
+  - name: student
+    help: Train the small model on the teacher's tags and the labels.
+    script:
+      - python -m spacy train configs/small.cfg -o training/student
+        --paths.train '["corpus/silver", "corpus/train.spacy", "corpus/extra.spacy"]'
+        --paths.dev corpus/dev.spacy --paths.word_vectors corpus/vectors.npz
+    deps: [configs/small.cfg, corpus/silver, corpus/vectors.npz]
+    outputs: [training/student/model-last]
+
+  - name: polish
+    help: Finish the student on the labels alone, and calibrate its confidences on the dev split.
+    script:
+      - python -m spacy train configs/finetune.cfg -o training/polished
+        --paths.source training/student/model-last --training.max_steps 600
+        --paths.train '["corpus/train.spacy", "corpus/extra.spacy"]' --paths.dev corpus/dev.spacy
+      - python -m spacy_opinion calibrate training/polished/model-last corpus/dev.spacy
+    deps: [configs/finetune.cfg, training/student/model-last]
+    outputs: [training/polished/model-last]
+
+  - name: bundle
+    help: Make the student the bundled model, and print its figures for the model card.
+    script:
+      - python -m spacy_opinion bundle training/polished/model-last -o spacy_opinion/weights
+      - python -m spacy_opinion score training/polished/model-last corpus/test.spacy
+        -o metrics/release.json
+    deps: [training/polished/model-last]
+    outputs: [spacy_opinion/weights/en_crf.weights, metrics/release.json]
+
+  - name: pos
+    help: Train the bundled part-of-speech tagger on UD English EWT.
+    script:
+      - python -m spacy_opinion train-pos -o spacy_opinion/weights/en_pos.weights
+        --mirror "${vars.mirror}"
+    outputs: [spacy_opinion/weights/en_pos.weights]
+
+  - name: hmm
+    help: Train the bundled HMM.
+    script:
+      - python -m spacy train configs/hmm.cfg -o training/hmm
+        --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy
+      - python -m spacy_opinion bundle training/hmm/model-best -o spacy_opinion/weights
+    deps: [configs/hmm.cfg, corpus/train.spacy, spacy_opinion/weights/en_pos.weights]
+    outputs: [spacy_opinion/weights/en_hmm.weights]
+
+  - name: thesaurus
+    help: Derive the bundled synonym table from WordNet (Debian's wordnet-base).
+    script:
+      - python -m spacy_opinion fetch amazon_24cat_dsc subjqa hatn_amazon opinion_lexicon
+        --mirror "${vars.mirror}"
+      - python -m spacy_opinion thesaurus ${vars.thesaurus_reviews}
+        --lexicon assets/public/opinion_lexicon -o spacy_opinion/lang/en_synonyms.txt
+    outputs: [spacy_opinion/lang/en_synonyms.txt]

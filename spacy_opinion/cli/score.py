@@ -1,0 +1,55 @@
+"""`spacy-opinion score`: a model's figures, with the name of the corpus that gave them."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import spacy
+import typer
+
+from ..corpora.reader import read_docs
+from ..corpora.splits import identify
+from ..files import replacing
+
+
+def score(
+    model: Annotated[
+        str, typer.Argument(help="A trained pipeline, or a bundled component such as opinion_crf.")
+    ],
+    labelled: Annotated[Path, typer.Argument(help="A labelled file, such as a DocBin.")],
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="A JSON file.")] = None,
+    record: Annotated[
+        bool, typer.Option("--record", help="Also write the result into the pipeline's meta.json.")
+    ] = False,
+) -> None:
+    """Print precision, recall and F over exact character spans, and the calibration error."""
+    from ..pipes.tagger import predict_beside_gold
+    from ..scoring.calibration import calibration_error, judge_confidences
+    from ..scoring.spans import count_matches, scores_by_type
+
+    nlp = spacy.blank("en")
+    if nlp.has_factory(model):
+        nlp.add_pipe(model)
+    else:
+        nlp = spacy.load(model)
+    pairs = predict_beside_gold(nlp, list(read_docs(labelled, nlp)))
+    corpus, by_type = identify(labelled), scores_by_type(count_matches(pairs))
+    error = calibration_error(*judge_confidences(pairs))
+
+    heading = f"{corpus['name']} {corpus['description']}".strip()
+    typer.echo(f"{model} on {heading}\n{'':12}{'P':>7}{'R':>7}{'F':>7}")
+    for kind, scores in by_type.items():
+        typer.echo(f"{kind:12}" + "".join(f"{100 * value:7.1f}" for value in scores.values()))
+    typer.echo(f"Expected calibration error: {error:.3f}")
+    result = {"corpus": corpus, "scores": by_type, "calibration_error": error}
+    if output:
+        _write_json(output, {"model": model, **result})
+    if record:
+        meta = Path(model) / "meta.json"
+        about = {"description": f"An opinion tagger, scored on {heading}.", "evaluation": result}
+        _write_json(meta, json.loads(meta.read_bytes()) | about)
+
+
+def _write_json(path: Path, data: dict[str, Any]) -> None:
+    with replacing(path) as scratch:
+        scratch.write_text(json.dumps(data, indent=2) + "\n", "utf-8")
