@@ -25,8 +25,8 @@ from .vectors import vectors
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (analyze, convert, score, calibrate, selftag, crossval):
     app.command()(command)
-for command in (prepare, fetch, silver, vectors, bundle, train_pos, thesaurus):
-    app.command(rich_help_panel="Steps of project.yml")(command)
+for step in (prepare, fetch, silver, vectors, bundle, train_pos, thesaurus):
+    app.command(rich_help_panel="Steps of project.yml")(step)
 
 
 @app.callback()

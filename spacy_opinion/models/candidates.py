@@ -62,7 +62,8 @@ def find_choices(words: Words, spans: Spans, roles: Array) -> Choices:
     known = np.zeros(len(_COLUMNS), np.uint64)
     hashes = words.describe(_describe_words)
     _describe_pairs(hashes, words.sentence_of, spans, roles, pairs, known, features)
-    return Choices(*pairs[:n_choices, :3].T, features)
+    verdicts, aspects, places, _ = pairs[:n_choices].T
+    return Choices(verdicts, aspects, places, features)
 
 
 def _describe_words(spellings: list[str]) -> Array:

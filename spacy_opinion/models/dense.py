@@ -38,14 +38,14 @@ def multiply(inputs: Array, n_rows: int, weights: Array, bias: Array, out: Array
         for column in range(0, len(bias), TILE_COLUMNS):
             for row in range(block, min(block + 16 * TILE_ROWS, n_rows), TILE_ROWS):
                 left = min(column, len(bias) - TILE_COLUMNS)
-                _tile(inputs, weights, bias, out, row, n_rows - 1, left)
+                _tile(inputs, weights, bias, out, row, n_rows - 1, left)  # type: ignore[call-arg]
 
 
 @intrinsic
 def _tile(
     _: Any, inputs: Any, weights: Any, bias: Any, out: Any, row: Any, last_row: Any, column: Any
 ) -> Any:
-    """Written in LLVM's portable vector types, as its auto-vectoriser keeps no tile in registers."""
+    """In LLVM's portable vector types, as its auto-vectoriser keeps no tile in registers."""
     if any(a.dtype != types.float32 or a.layout != "C" for a in (inputs, weights, bias, out)):
         return None
 

@@ -81,7 +81,7 @@ class Embedding:
         return vectors, backprop
 
     def finish_update(self, rate: float) -> None:
-        """Adagrad on the rows that were used; Adam on the whole table would take most of the time."""
+        """Adagrad on the rows that were used; Adam on the whole table would be far slower."""
         rows, d_vectors = map(np.concatenate, zip(*self._pending, strict=True))
         self._pending, self._is_rounded = [], False
         used, inverse = np.unique(rows, return_inverse=True)

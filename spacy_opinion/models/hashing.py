@@ -42,7 +42,7 @@ class KeyIndex:
 
 
 @step
-def _probe(table: Array, key: np.uint64) -> int:
+def _probe(table: Array, key: np.uint64) -> np.int64:
     mask = len(table) - 1
     slot = np.int64(key) & mask
     while table[slot, 1] and table[slot, 0] != key:

@@ -31,7 +31,8 @@ class _Int8Linear(nn.Module):
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
         self.product: Any = linear
-        self.bias, self.damping = linear.bias, None
+        self.bias = linear.bias
+        self.damping: Any = None
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
         if self.damping is None:

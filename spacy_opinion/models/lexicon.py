@@ -36,7 +36,7 @@ class Lexicon:
             return types
 
     def table(self, describe: Describe, owner: object = None) -> Array:
-        """An array whose row n is what `describe` says of type n. An owner keeps only its latest."""
+        """Row n is what `describe` says of type n. An owner keeps only its latest table."""
         key = describe if owner is None else owner
         with self._lock:
             size = len(self.spellings)

@@ -164,7 +164,7 @@ def _scope_start(
             return word
         elif role == ASPECT:
             distance += word == firsts[other]
-        elif part == _CLAUSE_END or part == _FALSE_NEGATOR:
+        elif part in (_CLAUSE_END, _FALSE_NEGATOR):
             break
         elif part == _EXTENDER:
             extended, distance = True, 0

@@ -5,6 +5,7 @@ A word's tag scores are sparse features plus, if there is an encoder, a linear m
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from typing import Any
 
 import numpy as np
 from thinc.api import Optimizer
@@ -21,7 +22,6 @@ from .dense import affine
 from .encoder import Encoder, random_weights
 from .found import Found
 from .gold import Gold, align
-from .linker import Params
 from .linking import fit_links, link_spans
 from .pos_source import PosSource
 from .scheme import Scheme
@@ -38,7 +38,7 @@ class OpinionCRF:
     def __init__(self, settings: CrfSettings | None = None, encoder: Encoder | None = None) -> None:
         self.settings = settings or CrfSettings()
         self.encoder = encoder
-        self._gradients: Params = {}
+        self._gradients: dict[str, Any] = {}
 
     @property
     def learns_in_steps(self) -> bool:
@@ -115,7 +115,7 @@ class OpinionCRF:
     def finish_update(self, optimizer: Optimizer) -> None:
         if not self._gradients:
             return
-        params = {**self.params, "crf": self.crf.weights.astype(np.float32)}
+        params: dict[str, Any] = {**self.params, "crf": self.crf.weights.astype(np.float32)}
         for name, gradient in self._gradients.items():
             params[name], _ = optimizer((id(self), name), params[name], gradient)
         self.crf.weights = params.pop("crf").astype(np.float64)

@@ -44,7 +44,10 @@ class SmallEncoder(Encoder):
         shapes = (embed_width, 6 * hidden), (6 * hidden,), (2, hidden, 3 * hidden), (2, 3 * hidden)
         self.shapes = dict(zip(_PARAMS, (*shapes, (2 * hidden, width), (width,)), strict=True))
 
-    def attach(self, embedding: Embedding, params: dict[str, Array]) -> None:
+    def param(self, name: str) -> Array:
+        return np.asarray(self.get_param(name))
+
+    def attach(self, embedding: Embedding, params: dict[str, Any]) -> None:
         self.embedding = embedding
         for name, param in {**params, "projection": embedding.projection}.items():
             self.set_param(name, param)
@@ -52,7 +55,7 @@ class SmallEncoder(Encoder):
 
     def finish_update(self, optimizer: Optimizer) -> None:
         super().finish_update(optimizer)
-        self.embedding.projection = self.get_param("projection")
+        self.embedding.projection = self.param("projection")
         self.embedding.finish_update(learning_rate(optimizer))
         self.first_layer = _FirstLayer(self)
 
@@ -70,7 +73,7 @@ class SmallEncoder(Encoder):
 
 
 class _FirstLayer:
-    """Describes spellings by the GRU's input. Each update makes a new one, which voids the cache."""
+    """Describes spellings by the GRU's input. Each update makes a new one, to void the cache."""
 
     def __init__(self, encoder: SmallEncoder) -> None:
         self._encoder = encoder
@@ -84,7 +87,7 @@ class _FirstLayer:
 
 
 def _project(model: SmallEncoder, vectors: Array) -> Array:
-    inputs = affine(vectors, model.get_param("input"), model.get_param("input_bias"))
+    inputs = affine(vectors, model.param("input"), model.param("input_bias"))
     return inputs.reshape(len(inputs), 2, inputs.shape[1] // 2)
 
 
@@ -97,7 +100,7 @@ def _initialize(model: SmallEncoder, X: Any, Y: Any = None) -> None:
 def _forward(
     model: SmallEncoder, words: Words, is_train: bool
 ) -> tuple[Array, Callable[[Array], None]]:
-    param: Callable[[str], Any] = model.get_param
+    param = model.param
     if is_train:
         rows = words.describe(model.embedding.find_rows)
         embedded, backprop_embedding = model.embedding.embed(rows, model.dropout)

@@ -69,9 +69,9 @@ class WordReader:
         columns = np.empty((5, len(types) + 1), np.int64)
         layout = lexicon.table(_describe_layout)
         n_words, n_sentences = _cut(tokens, types, layout, doc_bounds, columns)
-        return Words(
-            docs, lexicon, *columns[:4, :n_words], columns[4, : n_sentences + 1], doc_bounds
-        )
+        types, positions, starts, ends = columns[:4, :n_words]
+        sentences = columns[4, : n_sentences + 1]
+        return Words(docs, lexicon, types, positions, starts, ends, sentences, doc_bounds)
 
 
 def _describe_layout(spellings: list[str]) -> Array:

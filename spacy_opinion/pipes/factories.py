@@ -1,4 +1,4 @@
-"""Every factory. spaCy imports this for any pipeline, so components load only when they are made."""
+"""Every factory. spaCy imports this for any pipeline, so components load only when made."""
 
 from collections.abc import Callable
 from typing import Any

@@ -17,7 +17,7 @@ from .tagger import BatchPipe
 class NegationPipe(BatchPipe):
     def __init__(self, nlp: Language, name: str, *, mode: str, cues: Cues | None, key: str) -> None:
         self.vocab, self.name, self.key = nlp.vocab, name, key
-        all_cues = load_cues(nlp.lang, cues)
+        all_cues = load_cues(str(nlp.lang), cues)
         if not all_cues["negators"] and "negators" not in (cues or {}):
             raise OpinionError(
                 f"No negation cues are bundled for the language {nlp.lang!r}. "

@@ -21,6 +21,8 @@ _TOKENS_A_BATCH = 4096  # few enough for a batch's arrays to stay in the process
 class BatchPipe(Pipe):
     """A component that works on many Docs at once."""
 
+    name: str
+
     def annotate(self, docs: Sequence[Doc]) -> None:
         raise NotImplementedError
 
@@ -51,10 +53,10 @@ class Tagger(BatchPipe):
     ) -> None:
         if not 0 <= min_confidence <= 1:
             raise OpinionError(f"min_confidence must be from 0 to 1, not {min_confidence}.")
-        self.vocab, self.lang, self.name, self.scorer = nlp.vocab, nlp.lang, name, scorer
+        self.vocab, self.lang, self.name, self.scorer = nlp.vocab, str(nlp.lang), name, scorer
         self.cfg = {"key": key}  # Pipe.score hands this to the scorer
         self.min_confidence = min_confidence
-        self._negator = Negator(negation, load_cues(nlp.lang), nlp.make_doc)
+        self._negator = Negator(negation, load_cues(self.lang), nlp.make_doc)
         self._read_words = WordReader()
 
     def find(self, words: Words) -> Found:

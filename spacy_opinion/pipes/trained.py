@@ -100,9 +100,9 @@ class TrainedTagger(Tagger):
         if self._corpus_size is None or len(examples) < self._corpus_size:
             raise OpinionError(
                 f"{self.name!r} learns from its whole corpus in one update, after `initialize` has "
-                f"seen the labelled examples. It saw {self._corpus_size or 'none'}, and this update "
-                f"has {len(examples)}. Use the [training] settings of configs/crf.cfg, or list "
-                "the component in frozen_components."
+                f"seen the labelled examples. It saw {self._corpus_size or 'none'}, and this "
+                f"update has {len(examples)}. Use the [training] settings of configs/crf.cfg, or "
+                "list the component in frozen_components."
             )
         loss, gold = self.model.fit(*self._read_corpus(examples))
         self._finish_fitting(gold)

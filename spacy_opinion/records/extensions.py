@@ -34,7 +34,7 @@ def get_aspects(doc: Doc, key: str = DEFAULT_KEY) -> list[Span]:
 
 
 def _span(doc: Doc, start: int, end: int, label: str | int = 0) -> Span:
-    return doc.char_span(start, end, label, alignment_mode="expand")
+    return doc.char_span(start, end, label, alignment_mode="expand")  # type: ignore[return-value]
 
 
 def _between(rows: Sequence[Any], column: int, low: float, high: float) -> Sequence[Any]:

@@ -32,9 +32,9 @@ def write(doc: Doc, annotation: Annotation, key: str = DEFAULT_KEY) -> None:
 def write_tables(doc: Doc, tables: Tables, key: str) -> None:
     """`write` for rows that are bare tuples already."""
     for slot in _slots(doc, key):
-        del doc.user_data[slot]
+        del _data(doc)[slot]
     slot = ("._.", extension_name(key), 0, None)
-    doc.user_data[slot] = (FORMAT_VERSION, _count_characters(doc), *tables)
+    _data(doc)[slot] = (FORMAT_VERSION, _count_characters(doc), *tables)
 
 
 def is_annotated(doc: Doc, key: str = DEFAULT_KEY) -> bool:
@@ -47,7 +47,7 @@ def read(doc: Doc, key: str = DEFAULT_KEY) -> Annotation:
 
 def read_tables(doc: Doc, key: str, near: Span | None = None) -> Tables:
     """`read` without the cost of naming the rows. Rows far from `near` may be left out."""
-    blocks = sorted((slot[2], doc.user_data[slot]) for slot in _slots(doc, key))
+    blocks = sorted((slot[2], _data(doc)[slot]) for slot in _slots(doc, key))
     if not blocks:
         raise OpinionError(
             f"No opinion component has processed this Doc (key {key!r}). Add one with "
@@ -68,9 +68,13 @@ def read_tables(doc: Doc, key: str, near: Span | None = None) -> Tables:
     return join(wanted, length)
 
 
+def _data(doc: Doc) -> dict[Any, Any]:
+    return doc.user_data  # spaCy declares string keys, but keeps extensions under tuples
+
+
 def _slots(doc: Doc, key: str) -> list[tuple[Any, ...]]:
     name = extension_name(key)
-    return [slot for slot in doc.user_data if type(slot) is tuple and slot[:2] == ("._.", name)]
+    return [slot for slot in _data(doc) if type(slot) is tuple and slot[:2] == ("._.", name)]
 
 
 def _count_characters(doc: Doc) -> int:
