@@ -48,6 +48,22 @@ def negate(nlp, line):
         "It did not arrive. [Awful|N].",
         "I could not find a reason in the whole leaflet for the [bad|N] smell.",
         "The soup was not [okay|U!].",
+        "The oven isn't just [quiet|P], it is [quick|P].",
+        "I wouldnt hesitate to [recommend|P] it.",
+        "I haven't yet had [trouble|N!].",
+        "No timer - [lovely|P] finish",
+        "It is not heavy-[duty|P!].",
+        "no timer\n[lovely|P] finish",
+        "It has been on my counter for a good many weeks now and is not\n[quiet|P!].",
+        "It opens without any [fuss|N!].",
+        "Loaves without yeast are [lovely|P].",
+        "I can't [recommend|P] this little oven enough.",
+        "I can't [recommend|P!] this little oven.",
+        "I have never owned a [better|P] oven.",
+        "It is <b>not</b> [quiet|P!].",
+        "It isn&#39;t [quiet|P!].",
+        "It did not arrive<br/>[awful|N]",
+        "It did not arrive!I am [furious|N]",
     ],
 )
 def test_scope_mode(line):
@@ -83,7 +99,25 @@ def test_scores_are_ordered_as_the_phrases_are_meant():
     phrases += ["[fairly|W] [good|P]", "[good|P]", "[very|S] [good|P]", "[so|S] [very|S] [good|P]"]
     scores = [negate(SCOPE, phrase)[0].score for phrase in phrases]
     assert scores == sorted(set(scores)) and scores[0] >= -1 and scores[-1] <= 1
-    assert negate(SCOPE, "[really|S] not [good|P!]")[0].score < scores[1]
+    for harsh in (
+        "[really|S] not [good|P!]",
+        "not [good|P!] [at all|S]",
+        "not [at all|S] [good|P!]",
+    ):
+        assert negate(SCOPE, harsh)[0].score < scores[1]
+
+
+def test_merged_tokens_change_neither_scores_nor_negation():
+    [before] = negate(SCOPE, "Not a [very|S] [good|P!] oven.")
+    doc = before.span.doc
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[:5])
+    assert doc._.opinions[0].score == SCOPE(doc)._.opinions[0].score == before.score == -0.25
+
+
+def test_it_warns_when_it_comes_before_the_tagger():
+    with pytest.warns(UserWarning, match="after the tagger"):
+        SCOPE("Not good.")
 
 
 def test_it_never_flips_twice(nlp, sample_docs):

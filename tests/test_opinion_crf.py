@@ -63,7 +63,7 @@ def test_a_span_gives_the_opinions_inside_it(nlp):
 
 
 def test_the_parts_of_a_doc_share_out_its_opinions(nlp, sample_docs):
-    pieces = list(nlp.pipe(doc.text for doc in sample_docs[:150]))
+    pieces = list(nlp.pipe(doc.text + "\n\n" for doc in sample_docs[:150]))
     joined = Doc.from_docs(pieces)
     for doc in (joined, nlp(joined.text)):
         bounds = [0, *accumulate(map(len, pieces))]
@@ -117,14 +117,28 @@ def test_min_confidence_drops_exactly_the_less_confident(nlp, sample_docs):
     strict.add_pipe("opinion_crf", config={"min_confidence": 0.7})
     text = " ".join(doc.text for doc in sample_docs[:200])
 
-    def summary(doc):
-        return [
-            (o.span.start, o.aspect and o.aspect.text, o.polarity, o.confidence)
-            for o in doc._.opinions
-        ]
+    strict.add_pipe("opinion_negation")
+    everything = records(nlp(text))
+    assert records(strict(text)) == [r for r in everything if r["confidence"] >= 0.7] != everything
 
-    everything = summary(nlp(text))
-    assert summary(strict(text)) == [row for row in everything if row[3] >= 0.7] != everything
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '<p class="a">The lens is great.</p><p>The battery is <i>terrible</i>.</p>',
+        "The lens is great<br />the battery is terrible",
+        "The lens is great!The battery is terrible",
+        "-The lens is great.the battery is terrible-",
+    ],
+)
+def test_markup_and_missing_spaces_hide_no_opinion(nlp, text):
+    found = [(aspect, polarity) for aspect, _, polarity in triplets(nlp(text))]
+    assert found == [("lens", "positive"), ("battery", "negative")]
+
+
+def test_an_intensifier_stays_in_its_clause(nlp):
+    doc = nlp("I like the lens very much but hate the strap.")
+    assert [[span.text for span in o.intensifiers] for o in doc._.opinions] == [["very much"], []]
 
 
 @pytest.mark.parametrize("text", ["", " \t\r\n ", "\u200b", "<div></div>"])

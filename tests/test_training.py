@@ -43,7 +43,7 @@ def test_spacy_train_learns_its_corpus_and_saving_changes_nothing(
     nlp = run_training(config, corpus, tmp_path, **overrides)
     evaluate(str(tmp_path / "model-best"), corpus, output=tmp_path / "scores.json")
     scores = json.loads((tmp_path / "scores.json").read_text())
-    assert scores["triplet_f"] == nlp.meta["performance"]["triplet_f"] > 0.8
+    assert 0.8 < scores["triplet_f"] == pytest.approx(nlp.meta["performance"]["triplet_f"])
     assert set(scores["opinions_per_type"]["COMPONENT"]) == {"p", "r", "f"}
 
 

@@ -9,6 +9,7 @@ import typer
 
 from ..corpora.reader import read_docs
 from ..corpora.splits import identify
+from ..errors import OpinionError
 from ..files import replacing
 
 
@@ -27,6 +28,9 @@ def score(
     from ..scoring.calibration import calibration_error, judge_confidences
     from ..scoring.spans import count_matches, scores_by_type
 
+    meta = Path(model) / "meta.json"
+    if record and not meta.is_file():
+        raise OpinionError(f"--record needs a pipeline's folder, and {model!r} is none.")
     nlp = spacy.blank("en")
     if nlp.has_factory(model):
         nlp.add_pipe(model)
@@ -45,7 +49,6 @@ def score(
     if output:
         _write_json(output, {"model": model, **result})
     if record:
-        meta = Path(model) / "meta.json"
         about = {"description": f"An opinion tagger, scored on {heading}.", "evaluation": result}
         _write_json(meta, json.loads(meta.read_bytes()) | about)
 

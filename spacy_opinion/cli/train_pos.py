@@ -28,7 +28,7 @@ def train_pos(
 
     def read(split: str) -> tuple[Words, list[str]]:
         sentences = list(read_tagged(public.fetch_file(f"ud_ewt/en_ewt-ud-{split}.conllu")))
-        words = WordReader()([Doc(vocab, words=texts) for texts, _ in sentences])
+        words = WordReader(whole_tokens=True)([Doc(vocab, words=texts) for texts, _ in sentences])
         tags = [tag for _, tags in sentences for tag in tags]
         return words, [tags[token] for token in words.tokens]
 

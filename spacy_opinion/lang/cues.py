@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from ..errors import OpinionError
 
-CUE_KINDS = ("negators", "false_negators", "clause_ends", "extenders", "fillers")
+CUE_KINDS = ("negators", "near_negators", "false_negators", "clause_ends", "extenders", "fillers")
 Cues = Mapping[str, Sequence[str]]
 
 

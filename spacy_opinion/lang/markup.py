@@ -14,12 +14,12 @@ from typing import NamedTuple
 
 from ..errors import OpinionError
 
-_BLOCKS = (
+BLOCK_TAGS = (
     "address|article|aside|blockquote|body|br|caption|center|dd|details|div|dl|dt|figcaption|"
     "figure|footer|form|h[1-6]|head|header|hr|html|iframe|img|li|main|nav|ol|p|pre|section|summary|"
     "table|tbody|td|tfoot|th|thead|title|tr|ul|video"
 )
-_INLINE = (
+INLINE_TAGS = (
     "a|abbr|b|big|button|cite|code|del|em|font|i|ins|label|mark|q|s|small|span|strike|strong|sub|"
     "sup|time|tt|u|wbr|o:p"
 )
@@ -30,14 +30,14 @@ _MARKUP = re.compile(
       <!-- (?:(?!<!--).)*? -->
     | <(?P<code>script|style)\b (?:(?!<(?P=code)\b).)*? </(?P=code)\s*>
     | <(?:!doctype|\?xml)\b [^<>]* >
-    | <(?:{_BLOCKS}|{_INLINE})\s*>
+    | <(?:{BLOCK_TAGS}|{INLINE_TAGS})\s*>
     | <(?:/{_NAME}\s*|{_NAME}\s*/)>
     | <{_NAME} (?:\s+{_NAME})+ \s*= (?:[^<>"]|"[^<"]*")* >
     | &(?:\#[0-9]{{1,7}};|\#x[0-9a-f]{{1,6}};|(?P<entity>[a-z][a-z0-9]{{1,31}};))
     """,
     re.VERBOSE | re.IGNORECASE | re.DOTALL | re.ASCII,
 )
-_BLOCK_TAG = re.compile(rf"</?(?:{_BLOCKS})[\s/>]", re.IGNORECASE)
+_BLOCK_TAG = re.compile(rf"</?(?:{BLOCK_TAGS})[\s/>]", re.IGNORECASE)
 
 
 class _Edit(NamedTuple):

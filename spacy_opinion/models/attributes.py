@@ -1,5 +1,6 @@
 """What a feature template can ask about a word's spelling."""
 
+import html
 from collections.abc import Callable
 from functools import cache
 
@@ -13,6 +14,7 @@ from .lexicon import Describe
 
 def fold(text: str) -> str:
     """Lower case with plain apostrophes, so that "ISN’T" and "isn't" are one word."""
+    text = html.unescape(text) if "&" in text else text
     return text.lower().replace("’", "'").replace("´", "'").replace("`", "'")
 
 

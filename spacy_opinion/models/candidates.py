@@ -66,6 +66,11 @@ def find_choices(words: Words, spans: Spans, roles: Array) -> Choices:
     return Choices(verdicts, aspects, places, features)
 
 
+def count_joints(words: Words) -> Array:
+    """[N] how many conjunctions and punctuation marks there are up to each word."""
+    return words.describe(_describe_words)[:, 1].cumsum(dtype=np.int64)
+
+
 def _describe_words(spellings: list[str]) -> Array:
     """Each word's hash, and whether it joins clauses or list items."""
     rows = [

@@ -1,6 +1,7 @@
 """What a tagger found in a batch, and its conversion to the rows kept on each Doc."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -8,12 +9,14 @@ import numpy as np
 from ..chain.jit import Array
 from ..records.annotation import NOTHING
 from ..records.store import Tables
+from .candidates import count_joints
 from .linker import Links
 from .negation import Negator
 from .scheme import ASPECT, INTENSIFIER, VERDICT, Scheme, Spans
 from .words import Words
 
 _INTENSIFIER_REACH = 6  # words
+_JOINT_COST = 4  # words that a comma or a conjunction counts for
 
 
 class Found(NamedTuple):
@@ -22,17 +25,9 @@ class Found(NamedTuple):
     links: Links  # their probabilities are the records' confidences
 
     def above(self, min_confidence: float) -> "Found":
-        """Without the less confident links, and the verdicts that are left with none."""
-        verdicts, aspects, confidences = (
-            column[self.links.probabilities >= min_confidence] for column in self.links
-        )
-        kept = self.scheme.roles[self.spans.labels] != VERDICT
-        kept[verdicts] = True
-        renumbered = np.append(kept.cumsum() - 1, NOTHING)
-        spans = Spans(*(column[kept] for column in self.spans))
-        return Found(
-            self.scheme, spans, Links(renumbered[verdicts], renumbered[aspects], confidences)
-        )
+        """Without the less confident links. Their verdicts stay, to hold on to their negators."""
+        kept = self.links.probabilities >= min_confidence
+        return self._replace(links=Links(*(column[kept] for column in self.links)))
 
 
 def to_tables(words: Words, found: Found, negator: Negator) -> Iterator[Tables]:
@@ -54,7 +49,7 @@ def to_tables(words: Words, found: Found, negator: Negator) -> Iterator[Tables]:
     def table(owners: Array, *columns: Array) -> list[list[tuple]]:
         rows = list(zip(*(column.tolist() for column in columns), strict=True))
         bounds = docs[owners].searchsorted(doc_numbers).tolist()
-        return [rows[first:last] for first, last in zip(bounds, bounds[1:], strict=False)]  # noqa: RUF007
+        return [rows[first:last] for first, last in pairwise(bounds)]
 
     def placed(chosen: Array, *columns: Array) -> list[list[tuple]]:
         return table(chosen, starts[chosen], ends[chosen], names[chosen], *columns)
@@ -78,8 +73,9 @@ def _scaled_verdicts(words: Words, spans: Spans, verdicts: Array, intensifiers: 
     following = verdicts.searchsorted(intensifiers)
     near = verdicts.take([following, following - 1], mode="clip")  # [2, intensifiers]
     firsts, lasts, _ = spans
-    gaps = firsts[np.maximum(near, intensifiers)] - lasts[np.minimum(near, intensifiers)]
-    gaps[1] += 1  # "good, very cheap"
+    left, right = lasts[np.minimum(near, intensifiers)], firsts[np.maximum(near, intensifiers)]
+    joints = np.append(0, count_joints(words))  # "I like it very much, but hate the strap"
+    gaps = right - left + _JOINT_COST * (joints[right] - joints[left])
     elsewhere = words.sentence_of[firsts[near]] != words.sentence_of[firsts[intensifiers]]
     gaps[elsewhere] = _INTENSIFIER_REACH + 1
     nearest = np.where(gaps[0] <= gaps[1], near[0], near[1])

@@ -23,7 +23,7 @@ class Lexicon:
     def __reduce__(self) -> tuple[Any, ...]:
         return Lexicon, ()  # it is only a cache
 
-    def number(self, orths: Array, strings: StringStore) -> Array:
+    def number(self, orths: Array, strings: StringStore | dict[int, str]) -> Array:
         """The type of each token."""
         with self._lock:
             types = self._index.find(orths)

@@ -23,9 +23,9 @@ _REACH = 5  # words, not counting fillers, intensifiers or the rest of an aspect
 _MOST_CUES = 5  # for one verdict
 
 # A word's part: one for each of CUE_KINDS, in that order, then the others.
-_NEGATOR, _FALSE_NEGATOR, _CLAUSE_END, _EXTENDER, _FILLER, _PUNCTUATION, _WORD, _CONTINUED = range(
-    8
-)
+_NEGATOR, _NEAR_NEGATOR, _FALSE_NEGATOR, _CLAUSE_END, _EXTENDER, _FILLER = range(6)
+_PUNCTUATION, _HYPHEN, _WORD, _CONTINUED = range(6, 10)
+_GAP, _GAP_NUMBER, _LONGEST_GAP = "*", 1, 5  # in a phrase, any few words
 
 
 class _Phrases(NamedTuple):
@@ -44,12 +44,21 @@ class Negator:
         # Tokenizers split "don't" but not "DON'T", so each phrase is known both ways.
         phrases = {
             tuple(map(_bare, words)): CUE_KINDS.index(kind)
-            for kind in reversed(CUE_KINDS[:1] if mode == "window" else CUE_KINDS)
+            for kind in reversed(CUE_KINDS[:2] if mode == "window" else CUE_KINDS)
             for phrase in cues[kind]
             for words in (phrase.split(), [token.text for token in tokenize(phrase.strip())])
             if words
         }
-        vocabulary = sorted({word for phrase in phrases for word in phrase})
+        # What holds of "not just" holds of "isn't just" too.
+        heads = [
+            phrase
+            for phrase in phrases
+            if phrase[-1].endswith("nt") and phrases[phrase] == _NEGATOR
+        ]
+        for phrase, kind in list(phrases.items()):
+            if phrase[0] == "not" and len(phrase) > 1:
+                phrases = {(*head, *phrase[1:]): kind for head in heads} | phrases
+        vocabulary = [_GAP, *sorted({word for phrase in phrases for word in phrase} - {_GAP})]
         self._numbers = {word: number for number, word in enumerate(vocabulary, 1)}
         nodes = sorted({(), *(phrase[:n] for phrase in phrases for n in range(len(phrase) + 1))})
         node_of = {node: number for number, node in enumerate(nodes)}
@@ -67,7 +76,7 @@ class Negator:
         if self.mode is None:
             return flipped, cues[:0]
         described = words.describe(self._describe)
-        _match(described, words.sentences, self._phrases)
+        _match(described, words.starts, words.sentences, self._phrases)
         openings = words.sentences[words.sentence_of[firsts]]
         is_window = self.mode == "window"
         n_cues = _count(described, openings, firsts, lasts, roles, is_window, flipped, cues)
@@ -75,11 +84,12 @@ class Negator:
 
     def _describe(self, spellings: list[str]) -> Array:
         """Each word's number in the trie, and its part unless a phrase gives it another."""
-        rows = [
-            (self._numbers.get(word, 0), _WORD if word[:1].isalnum() else _PUNCTUATION)
-            for word in map(_bare, spellings)
-        ]
+        rows = [(self._numbers.get(word, 0), _part(word)) for word in map(_bare, spellings)]
         return np.array(rows, np.int64).reshape(-1, 2)
+
+
+def _part(word: str) -> int:
+    return _WORD if word[:1].isalnum() else _HYPHEN if word == "-" else _PUNCTUATION
 
 
 def _bare(word: str) -> str:
@@ -87,18 +97,27 @@ def _bare(word: str) -> str:
 
 
 @kernel
-def _match(described: Array, sentences: Array, phrases: _Phrases) -> None:
+def _match(described: Array, starts: Array, sentences: Array, phrases: _Phrases) -> None:
     """Give the first word of each longest match its kind, and mark the rest as continued."""
     for sentence in range(len(sentences) - 1):
         first, end = sentences[sentence], sentences[sentence + 1]
         while first < end:
-            node, last = 0, first + 1
+            node, last, in_gap = 0, first + 1, 0
+            if described[first, 1] == _HYPHEN:  # with a space after it, it is a dash
+                is_dash = last < end and starts[last] > starts[first] + 1
+                described[first, 1] = _CLAUSE_END if is_dash else _PUNCTUATION
             for word in range(first, end):
-                node = phrases.children[node, described[word, 0]]
+                child = phrases.children[node, described[word, 0]]
+                if child == 0 and in_gap > 0 and described[word, 1] == _WORD:
+                    in_gap -= 1
+                    continue
+                node, in_gap = child, 0
                 if node == 0:
                     break
                 if phrases.kinds[node] >= 0:
                     described[first, 1], last = phrases.kinds[node], word + 1
+                if phrases.children[node, _GAP_NUMBER]:
+                    node, in_gap = phrases.children[node, _GAP_NUMBER], _LONGEST_GAP
             for word in range(first + 1, last):
                 described[word, 1] = _CONTINUED
             first = last
@@ -124,7 +143,7 @@ def _count(
                 earliest = _scope_start(parts, openings[span], firsts, lasts, roles, span)
             n_found = 0
             for word in range(earliest, firsts[span]):
-                if parts[word] == _NEGATOR and n_found < _MOST_CUES:
+                if parts[word] <= _NEAR_NEGATOR and n_found < _MOST_CUES:
                     last = word + 1
                     while last < firsts[span] and parts[last] == _CONTINUED:
                         last += 1
@@ -160,8 +179,10 @@ def _scope_start(
             if not extended:  # "not cheap or flimsy"
                 break
             extended, distance = word > firsts[other], 0
-        elif part == _NEGATOR and role != ASPECT:
-            return word
+        elif part <= _NEAR_NEGATOR and role != ASPECT:
+            if part == _NEGATOR or distance <= 1:  # "without a fuss"; "without flash is fine"
+                return word
+            break
         elif role == ASPECT:
             distance += word == firsts[other]
         elif part in (_CLAUSE_END, _FALSE_NEGATOR):

@@ -4,7 +4,7 @@ A word's tag scores are sparse features plus, if there is an encoder, a linear m
 """
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -36,7 +36,7 @@ class OpinionCRF:
     kind = "crf"
 
     def __init__(self, settings: CrfSettings | None = None, encoder: Encoder | None = None) -> None:
-        self.settings = settings or CrfSettings()
+        self.settings, self._is_configured = settings or CrfSettings(), settings is not None
         self.encoder = encoder
         self._gradients: dict[str, Any] = {}
 
@@ -135,7 +135,8 @@ class OpinionCRF:
         }
 
     def set_state(self, state: State) -> None:
-        self.settings = CrfSettings(**state["settings"])
+        saved = CrfSettings(**state["settings"])
+        self.settings = replace(saved, beam=self.settings.beam) if self._is_configured else saved
         self._build(Scheme(state["labels"]))
         self.pos_source = PosSource(state["pos_source"])
         self.crf.set_state(state["crf"])

@@ -4,31 +4,41 @@ Models read one sentence at a time. The cuts depend on the spelling alone, so re
 whatever else is in the pipeline or the batch.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 from spacy.attrs import IDX, ORTH
 from spacy.tokens import Doc
 
-from ..chain.jit import Array, kernel
+from ..chain.jit import Array, kernel, step
+from ..lang.markup import BLOCK_TAGS, INLINE_TAGS
+from .glued import unglue
 from .lexicon import Describe, Lexicon
 
 LONGEST_SENTENCE = 120  # words; longer runs are cut, which keeps all work linear in the text
 MOST_CACHED_TYPES = 60_000
 
+_WRAPPED_LINE = 50  # characters; a shorter line was ended on purpose
+_LONGEST_TAG = 40  # pieces
+
 _SPACE, _NEWLINE, _PARAGRAPH, _STOP, _ELLIPSIS, _CLOSER, _LOWER, _UPPER, _OTHER = range(9)
+_TEXT, _OPENS_TAG, _SLASH, _CLOSES_TAG, _INLINE_NAME, _BLOCK_NAME = range(6)
+_IN_MARKUP = {"<": _OPENS_TAG, "/": _SLASH, ">": _CLOSES_TAG}
+_TAG_NAMES = re.compile(rf"(?P<block>{BLOCK_TAGS})|{INLINE_TAGS}", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Words:
-    """N words; white space is left out."""
+    """N words; white space and HTML tags are left out."""
 
     docs: Sequence[Doc]
     lexicon: Lexicon
     types: Array  # [N] numbers in the lexicon
-    tokens: Array  # [N] positions among all the batch's tokens
+    tokens: Array  # [N] positions among all the batch's tokens; glued words share one
     starts: Array  # [N] character offsets in the word's Doc
     ends: Array  # [N]
     sentences: Array  # [sentences + 1] bounds
@@ -56,26 +66,37 @@ class Words:
 class WordReader:
     """Reads batches of Docs, and remembers a bounded number of word types between them."""
 
-    def __init__(self) -> None:
-        self._lexicon = Lexicon()
+    def __init__(self, whole_tokens: bool = False) -> None:
+        """With `whole_tokens`, glued words stay as one."""
+        self._lexicon, self._whole_tokens = Lexicon(), whole_tokens
 
     def __call__(self, docs: Sequence[Doc]) -> Words:
         if len(self._lexicon.spellings) > MOST_CACHED_TYPES:
             self._lexicon = Lexicon()
         lexicon = self._lexicon
-        tokens = np.concatenate([doc.to_array([ORTH, IDX]) for doc in docs])
-        types = lexicon.number(tokens[:, 0], docs[0].vocab.strings)
-        doc_bounds = np.array([0, *map(len, docs)]).cumsum()
+        orths, starts = np.concatenate([doc.to_array([ORTH, IDX]) for doc in docs]).T
+        types, starts = lexicon.number(orths, docs[0].vocab.strings), starts.astype(np.int64)
+        tokens = np.arange(len(types))
+        if not self._whole_tokens:
+            types, starts, tokens = unglue(lexicon, types, starts)
+        doc_bounds = tokens.searchsorted([0, *accumulate(map(len, docs))])
         columns = np.empty((5, len(types) + 1), np.int64)
         layout = lexicon.table(_describe_layout)
-        n_words, n_sentences = _cut(tokens, types, layout, doc_bounds, columns)
+        n_words, n_sentences = _cut(types, tokens, starts, layout, doc_bounds, columns)
         types, positions, starts, ends = columns[:4, :n_words]
         sentences = columns[4, : n_sentences + 1]
         return Words(docs, lexicon, types, positions, starts, ends, sentences, doc_bounds)
 
 
 def _describe_layout(spellings: list[str]) -> Array:
-    return np.array([(_kind(text), len(text)) for text in spellings], np.int64).reshape(-1, 2)
+    rows = [(_kind(text), len(text), _part_in_markup(text)) for text in spellings]
+    return np.array(rows, np.int64).reshape(-1, 3)
+
+
+def _part_in_markup(text: str) -> int:
+    if name := _TAG_NAMES.fullmatch(text):
+        return _BLOCK_NAME if name["block"] else _INLINE_NAME
+    return _IN_MARKUP.get(text, _TEXT)
 
 
 def _kind(text: str) -> int:
@@ -90,21 +111,38 @@ def _kind(text: str) -> int:
     return _OTHER if text.strip(")]”’）」』") else _CLOSER
 
 
+@step
+def _find_tag(types: Array, starts: Array, layout: Array, first: int, last: int) -> tuple[int, int]:
+    """Where the HTML tag that this "<" opens ends, and the kind of space it stands for."""
+    name = first + 1 + (first + 1 < last and layout[types[first + 1], 2] == _SLASH)
+    is_adjacent = name < last and starts[name] - starts[first] == name - first
+    if is_adjacent and layout[types[name], 2] >= _INLINE_NAME:
+        for piece in range(name + 1, min(last, name + _LONGEST_TAG)):
+            if layout[types[piece], 2] == _CLOSES_TAG:
+                return piece + 1, _PARAGRAPH if layout[types[name], 2] == _BLOCK_NAME else _SPACE
+    return first, _OTHER
+
+
 @kernel
 def _cut(
-    tokens: Array, types: Array, layout: Array, doc_bounds: Array, columns: Array
+    types: Array, tokens: Array, starts: Array, layout: Array, doc_bounds: Array, columns: Array
 ) -> tuple[int, int]:
-    """Fill the columns of Words, and turn `doc_bounds` from tokens into words."""
-    n_words = n_sentences = first_token = 0
+    """Fill the columns of Words, and turn `doc_bounds` from pieces into words."""
+    n_words = n_sentences = first = 0
     for doc in range(1, len(doc_bounds)):
-        ended, trailed_off, line_broke, length = True, False, False, 0
-        for token in range(first_token, doc_bounds[doc]):
-            kind = layout[types[token], 0]
-            if kind <= _PARAGRAPH:
-                line_broke |= kind == _NEWLINE
-                ended |= kind == _PARAGRAPH
+        ended, trailed_off, line_broke, length, line_start, tag_end = True, False, False, 0, 0, 0
+        for piece in range(first, doc_bounds[doc]):
+            if piece < tag_end:
                 continue
-            # A line break before a small letter is taken for wrapping.
+            kind, start = layout[types[piece], 0], starts[piece]
+            if layout[types[piece], 2] == _OPENS_TAG:
+                tag_end, kind = _find_tag(types, starts, layout, piece, doc_bounds[doc])
+            if kind <= _PARAGRAPH:
+                if kind != _SPACE:
+                    ended |= kind == _PARAGRAPH or start - line_start < _WRAPPED_LINE
+                    line_broke, line_start = True, start
+                continue
+            # A long line that goes on with a small letter was only wrapped.
             opens = ended or (trailed_off and kind == _UPPER) or (line_broke and kind != _LOWER)
             if length == 0 or length == LONGEST_SENTENCE or (opens and kind >= _LOWER):
                 columns[4, n_sentences] = n_words
@@ -112,11 +150,10 @@ def _cut(
                 ended, length = False, 0
             ended |= kind == _STOP
             trailed_off, line_broke = kind == _ELLIPSIS, False
-            start = np.int64(tokens[token, 1])
-            columns[0, n_words], columns[1, n_words] = types[token], token
-            columns[2, n_words], columns[3, n_words] = start, start + layout[types[token], 1]
+            columns[0, n_words], columns[1, n_words] = types[piece], tokens[piece]
+            columns[2, n_words], columns[3, n_words] = start, start + layout[types[piece], 1]
             n_words += 1
             length += 1
-        first_token, doc_bounds[doc] = doc_bounds[doc], n_words
+        first, doc_bounds[doc] = doc_bounds[doc], n_words
     columns[4, n_sentences] = n_words
     return n_words, n_sentences

@@ -1,5 +1,6 @@
 """`opinion_negation`: decides afresh which stored opinions are negated."""
 
+import warnings
 from collections.abc import Sequence
 
 from spacy.language import Language
@@ -27,8 +28,13 @@ class NegationPipe(BatchPipe):
         self._read_words = WordReader()
 
     def annotate(self, docs: Sequence[Doc]) -> None:
-        # Alone in a pipeline there is nothing to negate; reading the opinions then says why.
-        docs = [doc for doc in docs if store.is_annotated(doc, self.key)]
+        n_docs, docs = len(docs), [doc for doc in docs if store.is_annotated(doc, self.key)]
+        if len(docs) < n_docs:
+            warnings.warn(
+                f"{self.name!r} found no opinions under the key {self.key!r}, and so did nothing. "
+                "Add it after the tagger, with the same key.",
+                stacklevel=2,
+            )
         if docs:
             before = [store.read(doc, self.key) for doc in docs]
             after = renegate(self._read_words(docs), before, self._negator)

@@ -91,7 +91,9 @@ def predict_beside_gold(nlp: Language, gold: Sequence[Doc]) -> list[tuple[Annota
     """What the pipeline finds in each gold Doc's text, and what it should find."""
     key = last_tagger(nlp, Tagger).cfg["key"]
     predicted = nlp.pipe(doc.text for doc in gold)
-    return [(store.read(a, key), store.read(b)) for a, b in zip(predicted, gold, strict=True)]
+    return [
+        (store.read_as_spans(a, key), store.read(b)) for a, b in zip(predicted, gold, strict=True)
+    ]
 
 
 def _batches(docs: Iterable[Doc], most_docs: int) -> Iterator[list[Doc]]:

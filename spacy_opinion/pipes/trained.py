@@ -97,12 +97,17 @@ class TrainedTagger(Tagger):
             if sgd not in (None, False):
                 self.finish_update(sgd)
             return losses
-        if self._corpus_size is None or len(examples) < self._corpus_size:
+        if self._corpus_size is None:
             raise OpinionError(
-                f"{self.name!r} learns from its whole corpus in one update, after `initialize` has "
-                f"seen the labelled examples. It saw {self._corpus_size or 'none'}, and this "
-                f"update has {len(examples)}. Use the [training] settings of configs/crf.cfg, or "
-                "list the component in frozen_components."
+                f"{self.name!r} has no encoder, so it cannot go on from its weights. Train it "
+                "afresh (`factory` in place of `source`; nlp.initialize with labelled examples), "
+                "or list it in frozen_components."
+            )
+        if len(examples) < self._corpus_size:
+            raise OpinionError(
+                f"{self.name!r} learns from its whole corpus in one update, and this one has "
+                f"{len(examples)} of {self._corpus_size} examples. Use the [training] settings of "
+                "configs/crf.cfg."
             )
         loss, gold = self.model.fit(*self._read_corpus(examples))
         self._finish_fitting(gold)

@@ -62,7 +62,8 @@ class Negation(NamedTuple):
 class Annotation(NamedTuple):
     """Spans are in text order and never overlap.
 
-    Links and negations are sorted by verdict, and every verdict has at least one link.
+    Links and negations are sorted by verdict. A verdict with no link at all is one that
+    `min_confidence` hides.
     """
 
     aspects: Sequence[Aspect] = ()

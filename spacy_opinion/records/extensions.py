@@ -10,7 +10,7 @@ from spacy.tokens import Doc, Span, Token
 
 from .annotation import NEGATED, NOTHING, SWAPPED
 from .opinion import Opinion, scale
-from .store import DEFAULT_KEY, Tables, extension_name, read_tables
+from .store import DEFAULT_KEY, Tables, extension_name, make_span, read_tables
 
 
 def get_opinions(text: Doc | Span, key: str = DEFAULT_KEY) -> list[Opinion]:
@@ -30,11 +30,7 @@ def get_opinions(text: Doc | Span, key: str = DEFAULT_KEY) -> list[Opinion]:
 
 def get_aspects(doc: Doc, key: str = DEFAULT_KEY) -> list[Span]:
     """Every aspect stored under `key`, with or without an opinion."""
-    return [_span(doc, *row) for row in read_tables(doc, key)[0]]
-
-
-def _span(doc: Doc, start: int, end: int, label: str | int = 0) -> Span:
-    return doc.char_span(start, end, label, alignment_mode="expand")  # type: ignore[return-value]
+    return [make_span(doc, *row) for row in read_tables(doc, key)[0]]
 
 
 def _between(rows: Sequence[Any], column: int, low: float, high: float) -> Sequence[Any]:
@@ -44,30 +40,33 @@ def _between(rows: Sequence[Any], column: int, low: float, high: float) -> Seque
 
 def _build_opinions(doc: Doc, tables: Tables) -> list[Opinion]:
     aspects, verdicts, links, intensifier_rows, negation_rows = tables
-    intensifiers_of: dict[int, tuple[Span, ...]] = {}
+    negations_of: dict[int, tuple[Span, ...]] = {}
+    first_cue: dict[int, int] = {}
+    for start, end, verdict in negation_rows:
+        negations_of[verdict] = (*negations_of.get(verdict, ()), make_span(doc, start, end))
+        first_cue.setdefault(verdict, start)
+    intensifiers_of: dict[int, list[tuple[Span, bool]]] = {}
     for start, end, label, verdict, swapped in intensifier_rows:
         if verdict != NOTHING:
-            span = _span(doc, start, end, SWAPPED[label] if swapped else label)
-            intensifiers_of[verdict] = (*intensifiers_of.get(verdict, ()), span)
-    negations_of: dict[int, tuple[Span, ...]] = {}
-    for start, end, verdict in negation_rows:
-        negations_of[verdict] = (*negations_of.get(verdict, ()), _span(doc, start, end))
+            span = make_span(doc, start, end, SWAPPED[label] if swapped else label)
+            is_denied = first_cue.get(verdict, start) < start < verdicts[verdict][0]
+            intensifiers_of.setdefault(verdict, []).append((span, is_denied))
 
     opinions = []
     for verdict, aspect, confidence in links:
         start, end, prior, explicit, negated = verdicts[verdict]
         polarity = NEGATED[prior] if negated else prior
-        negations, intensifiers = negations_of.get(verdict, ()), intensifiers_of.get(verdict, ())
+        intensifiers = intensifiers_of.get(verdict, ())
         opinions.append(
             Opinion(
-                _span(doc, start, end),
-                None if aspect == NOTHING else _span(doc, *aspects[aspect]),
+                make_span(doc, start, end),
+                None if aspect == NOTHING else make_span(doc, *aspects[aspect]),
                 polarity,
                 prior,
-                negations,
-                intensifiers,
+                negations_of.get(verdict, ()),
+                tuple(span for span, _ in intensifiers) if intensifiers else (),
                 explicit,
-                scale(polarity, negated, negations, intensifiers),
+                scale(polarity, negated, intensifiers),
                 confidence,
             )
         )

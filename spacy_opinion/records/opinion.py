@@ -1,5 +1,6 @@
 """The record that users read."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +11,7 @@ from .annotation import NEGATIVE, NEUTRAL, POSITIVE, STRENGTHENS
 _SIGNS = {POSITIVE: 1.0, NEGATIVE: -1.0, NEUTRAL: 0.0}
 _PLAIN_STRENGTH = 0.6
 _NEGATED_STRENGTH = 0.5
+_EMPHATIC = ("at all", "remotely", "the least", "the least bit", "whatsoever", "even")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,15 +43,16 @@ class Opinion:
         }
 
 
-def scale(
-    polarity: str, negated: bool, negations: tuple[Span, ...], intensifiers: tuple[Span, ...]
-) -> float:
-    """The polarity as a number: each intensifier goes halfway to full strength or to zero."""
+def scale(polarity: str, negated: bool, intensifiers: Iterable[tuple[Span, bool]]) -> float:
+    """The polarity as a number: each intensifier goes halfway to full strength or to zero.
+
+    With each comes whether it stands between a negator and the verdict. "Not very good" is mild,
+    but "really not good" and "not at all good" are harsh.
+    """
     strength = _NEGATED_STRENGTH if negated else _PLAIN_STRENGTH
-    for intensifier in intensifiers:
-        # "Not very good" is mild, and "really not good" is harsh.
-        denied = negated and any(cue.start < intensifier.start for cue in negations)
-        strengthens = intensifier.label_ == STRENGTHENS and not denied
+    for span, is_denied in intensifiers:
+        is_emphatic = negated and span.text.lower().endswith(_EMPHATIC)
+        strengthens = is_emphatic or (span.label_ == STRENGTHENS and not (negated and is_denied))
         strength = (strength + 1) / 2 if strengthens else strength / 2
     return _SIGNS[polarity] * strength
 

@@ -33,8 +33,7 @@ def write_tables(doc: Doc, tables: Tables, key: str) -> None:
     """`write` for rows that are bare tuples already."""
     for slot in _slots(doc, key):
         del _data(doc)[slot]
-    slot = ("._.", extension_name(key), 0, None)
-    _data(doc)[slot] = (FORMAT_VERSION, _count_characters(doc), *tables)
+    _data(doc)[_first_slot(key)] = (FORMAT_VERSION, _count_characters(doc), *tables)
 
 
 def is_annotated(doc: Doc, key: str = DEFAULT_KEY) -> bool:
@@ -42,11 +41,29 @@ def is_annotated(doc: Doc, key: str = DEFAULT_KEY) -> bool:
 
 
 def read(doc: Doc, key: str = DEFAULT_KEY) -> Annotation:
-    return _name_rows(read_tables(doc, key))
+    return name_rows(read_tables(doc, key))
+
+
+def read_as_spans(doc: Doc, key: str = DEFAULT_KEY) -> Annotation:
+    """As users get it: with every span grown to the bounds of its tokens."""
+
+    def grow(row: Any) -> Any:
+        span = make_span(doc, row.start, row.end)
+        return row._replace(start=span.start_char, end=span.end_char)
+
+    return read(doc, key).with_spans(grow)
+
+
+def make_span(doc: Doc, start: int, end: int, label: str | int = 0) -> Span:
+    return doc.char_span(start, end, label, alignment_mode="expand")  # type: ignore[return-value]
 
 
 def read_tables(doc: Doc, key: str, near: Span | None = None) -> Tables:
     """`read` without the cost of naming the rows. Rows far from `near` may be left out."""
+    length = _count_characters(doc)
+    first = _data(doc).get(_first_slot(key))
+    if first is not None and first[0] == FORMAT_VERSION and first[1] == length:
+        return first[2:]
     blocks = sorted((slot[2], _data(doc)[slot]) for slot in _slots(doc, key))
     if not blocks:
         raise OpinionError(
@@ -59,10 +76,6 @@ def read_tables(doc: Doc, key: str, near: Span | None = None) -> Tables:
                 f"This Doc's opinions have format version {version}, and this release reads "
                 f"version {FORMAT_VERSION}. Upgrade spacy-opinion."
             )
-    length = _count_characters(doc)
-    anchor, (_, covered, *tables) = blocks[0]
-    if len(blocks) == 1 and anchor == 0 and covered <= length:
-        return tables
     start, end = (0, length) if near is None else (near.start_char, near.end_char)
     wanted = [(at, data[1], data[2:]) for at, data in blocks if start - data[1] < at < end]
     return join(wanted, length)
@@ -70,6 +83,10 @@ def read_tables(doc: Doc, key: str, near: Span | None = None) -> Tables:
 
 def _data(doc: Doc) -> dict[Any, Any]:
     return doc.user_data  # spaCy declares string keys, but keeps extensions under tuples
+
+
+def _first_slot(key: str) -> tuple[Any, ...]:
+    return "._.", extension_name(key), 0, None
 
 
 def _slots(doc: Doc, key: str) -> list[tuple[Any, ...]]:
@@ -84,7 +101,7 @@ def _count_characters(doc: Doc) -> int:
     return last.idx + len(last)
 
 
-def _name_rows(tables: Tables) -> Annotation:
+def name_rows(tables: Tables) -> Annotation:
     typed = zip(ROW_TYPES, tables, strict=True)
     return Annotation(*([row_type(*row) for row in table] for row_type, table in typed))
 
@@ -101,7 +118,7 @@ def join(blocks: Sequence[tuple[int, int, Tables]], length: int) -> Annotation:
             )
         reached = anchor + covered
         _append_block(joined, tables, anchor, length)
-    return _name_rows(joined)
+    return name_rows(joined)
 
 
 def _append_block(joined: list[list[Any]], block: Tables, anchor: int, length: int) -> None:

@@ -35,7 +35,7 @@ def span_items(annotation: Annotation) -> Iterator[tuple[str, Hashable]]:
     for start, end, label in annotation.aspects:
         yield "aspect", (start, end)
         yield label, (start, end)
-    for verdict in annotation.verdicts:
+    for verdict in (annotation.verdicts[link.verdict] for link in annotation.links):
         yield "opinion", (verdict.start, verdict.end, verdict.polarity)
     for intensifier in annotation.intensifiers:
         yield "intensifier", (intensifier.start, intensifier.end)
@@ -74,7 +74,7 @@ def score_examples(
     examples: Iterable[Example], *, key: str = store.DEFAULT_KEY, **_: Any
 ) -> dict[str, Any]:
     counts = count_matches(
-        (store.read(e.predicted, key), store.read(e.reference)) for e in examples
+        (store.read_as_spans(e.predicted, key), store.read(e.reference)) for e in examples
     )
     by_type = scores_by_type(counts)
     scores = {f"{kind}_{name}": by_type[kind][name] for kind in KINDS for name in "prf"}

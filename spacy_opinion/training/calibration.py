@@ -10,6 +10,7 @@ from ..chain.jit import Array
 from ..errors import OpinionError
 from ..models.lbfgs import minimise
 from ..models.linker import log_loss, log_odds
+from ..models.opinion_crf import OpinionCRF
 from ..pipes.tagger import last_tagger, predict_beside_gold
 from ..pipes.trained import TrainedTagger
 from ..scoring.calibration import calibration_error, judge_confidences
@@ -20,6 +21,10 @@ _FEWEST_OPINIONS = 30
 def calibrate(nlp: Language, gold: Sequence[Doc]) -> tuple[float, float]:
     """Calibrate the last trained tagger, and return its error before and after."""
     model = last_tagger(nlp, TrainedTagger).ready_model()
+    if not isinstance(model, OpinionCRF):
+        raise OpinionError(
+            f"Only opinion_crf can be calibrated, and this model is an {model.kind}."
+        )
 
     def judge() -> tuple[Array, Array]:
         return judge_confidences(predict_beside_gold(nlp, gold))
@@ -36,5 +41,5 @@ def calibrate(nlp: Language, gold: Sequence[Doc]) -> tuple[float, float]:
         return loss, d_logits @ inputs
 
     (slope, shift), _ = minimise(objective, 2, 100, 1e-9)
-    model.calibration = slope * model.calibration + [0, shift]  # one line after the other
+    model.calibration = slope * model.calibration + np.array([0, shift])  # one line after the other
     return calibration_error(confidences, right), calibration_error(*judge())

@@ -17,7 +17,6 @@ from ..lang.inflection import choose_article
 from ..lang.thesaurus import Thesaurus
 from ..pipes.word_extensions import require_english
 from ..records import store
-from ..records.annotation import Annotation
 
 DEFAULT_CAP = 4
 _TOKEN_ATTRIBUTES: list[int | str] = ["TAG", "POS", "MORPH"]
@@ -169,16 +168,8 @@ def _copy_user_data(doc: Doc, variant: Doc, move: Callable[[int], int]) -> None:
             case _:
                 variant.user_data[key] = deepcopy(value)
 
-    def move_rows(rows: Sequence[Any]) -> list[Any]:
-        return [row._replace(start=move(row.start), end=move(row.end)) for row in rows]
+    def move_row(row: Any) -> Any:
+        return row._replace(start=move(row.start), end=move(row.end))
 
     for key in annotation_keys:
-        aspects, verdicts, links, intensifiers, negations = store.read(doc, key)
-        annotation = Annotation(
-            move_rows(aspects),
-            move_rows(verdicts),
-            links,
-            move_rows(intensifiers),
-            move_rows(negations),
-        )
-        store.write(variant, annotation, key)
+        store.write(variant, store.read(doc, key).with_spans(move_row), key)

@@ -19,7 +19,8 @@ from threadpoolctl import threadpool_limits
 
 from ..corpora.gold import Notes, Record, make_gold_doc
 from ..files import replacing
-from ..records.annotation import ROW_TYPES, Annotation
+from ..records.annotation import Annotation
+from ..records.store import name_rows
 from .folds import Fold, divide, make_fold
 from .learner import Learner, crf_config, hmm_config, tagger_config
 from .paper_settings import FUNCTIONS
@@ -149,12 +150,7 @@ def _config(method: str, functions: tuple[int, ...], settings: Settings) -> Conf
 
 def _load(file: Path) -> Outcome:
     predictions, self_tagging = json.loads(file.read_text(encoding="utf-8"))
-    annotations = [
-        Annotation(
-            *([kind(*row) for row in rows] for kind, rows in zip(ROW_TYPES, each, strict=True))
-        )
-        for each in predictions
-    ]
+    annotations = [name_rows(tables) for tables in predictions]
     return Outcome(annotations, self_tagging)
 
 
