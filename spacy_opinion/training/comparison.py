@@ -122,7 +122,8 @@ def compare_methods(experiment: Experiment) -> Results:
 
 def compare_functions(experiment: Experiment) -> Results:
     """Table III. Each round adds types to the last round's winner, by average F by tag."""
-    scorer, rounds = Scorer(experiment), []
+    scorer = Scorer(experiment)
+    rounds: list[Results] = []
     winner: tuple[int, ...] = ()
     for types in [(1,), (2, 3, 4, 5), (6, 7), (8,)]:
         added = [more for n in range(len(types)) for more in combinations(types, n + 1)]
@@ -130,7 +131,7 @@ def compare_functions(experiment: Experiment) -> Results:
         for more in added:
             equals.setdefault(feature_set((*winner, *more)), []).append((*winner, *more))
         runs = {Run("crf", "left out", functions=_to_fit(same)): same for same in equals.values()}
-        rows = [
+        rows: list[Results] = [
             {"combinations": runs[run], **scorer.summarise(run, outcomes)}
             for run, outcomes in experiment.run(runs).items()
         ]

@@ -91,7 +91,8 @@ def _method_sections(tables: Results, types: Sequence[str], how: str) -> Iterato
     yield _table(header, [by_method(_escape(name_kind(kind)), kind) for kind in kinds])
     yield (
         "Overall is the mean of the aspect types; the rules have no types, so theirs ignores type. "
-        f"The ANOVA compares {CRF}, {HMM} and, where they have a score, the rules."
+        f"The ANOVA compares {CRF}, {HMM} and, where they have a score, the rules. "
+        f"{CRF} is 1+3+5; the first-order CRFs learn from the sentences that it self-tagged."
     )
     yield f"## Table V, {how}"
     phrases = by_method("Phrase: P / R / F", "phrase")
