@@ -13,7 +13,7 @@ directories: [corpus, training, metrics, packages]
 workflows:
   all: [prepare, train, evaluate, compare, package]
   functions: [prepare, compare-functions]
-  release: [prepare-release, teacher, silver, vectors, student, polish, bundle]
+  release: [prepare-release, teacher, silver, vectors, student, bundle]
   release-baselines: [prepare-release, pos, hmm]
 
 commands:
@@ -95,31 +95,22 @@ commands:
     outputs: [corpus/vectors.npz]
 
   - name: student
-    help: Train the small model on the teacher's tags and the labels.
+    help: Train the small model on the teacher's tags and the labels, and calibrate it.
     script:
       - python -m spacy train configs/small.cfg -o training/student
         --paths.train '["corpus/silver", "corpus/train.spacy", "corpus/extra.spacy"]'
         --paths.dev corpus/dev.spacy --paths.word_vectors corpus/vectors.npz
+      - python -m spacy_opinion calibrate training/student/model-last corpus/dev.spacy
     deps: [configs/small.cfg, corpus/silver, corpus/vectors.npz]
     outputs: [training/student/model-last]
-
-  - name: polish
-    help: Finish the student on the labels alone, and calibrate its confidences on the dev split.
-    script:
-      - python -m spacy train configs/finetune.cfg -o training/polished
-        --paths.source training/student/model-last --training.max_steps 600
-        --paths.train '["corpus/train.spacy", "corpus/extra.spacy"]' --paths.dev corpus/dev.spacy
-      - python -m spacy_opinion calibrate training/polished/model-last corpus/dev.spacy
-    deps: [configs/finetune.cfg, training/student/model-last]
-    outputs: [training/polished/model-last]
 
   - name: bundle
     help: Make the student the bundled model, and print its figures for the model card.
     script:
-      - python -m spacy_opinion bundle training/polished/model-last -o spacy_opinion/weights
-      - python -m spacy_opinion score training/polished/model-last corpus/test.spacy
+      - python -m spacy_opinion bundle training/student/model-last -o spacy_opinion/weights
+      - python -m spacy_opinion score training/student/model-last corpus/test.spacy
         -o metrics/release.json
-    deps: [training/polished/model-last]
+    deps: [training/student/model-last]
     outputs: [spacy_opinion/weights/en_crf.weights, metrics/release.json]
 
   - name: pos

@@ -15,7 +15,7 @@ _ATTRIBUTES = ("word", "shape", "prefix3", "prefix5", "suffix3")
 _HASH_BITS = 14
 _UNKNOWN = 1 << _HASH_BITS  # the row after the hashed ones; the vocabulary's rows follow it
 _SALTS = np.arange(1, len(_ATTRIBUTES), dtype=np.uint64) * GOLDEN
-_RATE_SCALE = 20  # Adagrad wants a far higher rate than the optimizer's Adam
+_RATE_SCALE = 50  # Adagrad wants a far higher rate than the optimizer's Adam
 
 
 class Embedding:
