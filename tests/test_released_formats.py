@@ -5,11 +5,10 @@ import shutil
 
 import pytest
 import spacy
+from conftest import ROOT
 from spacy.tokens import DocBin
 
 from spacy_opinion import get_opinions
-
-from conftest import ROOT
 
 
 @pytest.mark.parametrize("version", [1])
