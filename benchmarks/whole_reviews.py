@@ -17,7 +17,7 @@ from spacy_opinion.corpora import standoff
 from spacy_opinion.records import store
 from spacy_opinion.scoring.spans import KINDS, count_matches
 
-LABELS = Path(__file__).parent.parent / "assets" / "labels" / "whole_reviews.jsonl"
+LABELS = Path(__file__).with_suffix(".jsonl")
 
 
 def main() -> None:
