@@ -16,8 +16,10 @@ from spacy.tokens import Doc
 
 from ..chain.jit import Array, kernel, step
 from ..lang.markup import BLOCK_TAGS, INLINE_TAGS
+from ..lang.zh import split_characters, split_words
 from .glued import unglue
 from .lexicon import Describe, Lexicon
+from .zh_pieces import read_pieces
 
 LONGEST_SENTENCE = 120  # words; longer runs are cut, which keeps all work linear in the text
 MOST_CACHED_TYPES = 60_000
@@ -66,26 +68,38 @@ class Words:
 class WordReader:
     """Reads batches of Docs, and remembers a bounded number of word types between them."""
 
-    def __init__(self, whole_tokens: bool = False) -> None:
-        """With `whole_tokens`, glued words stay as one."""
+    def __init__(self, whole_tokens: bool = False, *, chinese_words: bool = False) -> None:
+        """With `whole_tokens`, glued words stay as one.
+
+        Chinese is folded to one script, and read in characters unless `chinese_words` is set.
+        """
         self._lexicon, self._whole_tokens = Lexicon(), whole_tokens
+        self._split_chinese = split_words if chinese_words else split_characters
 
     def __call__(self, docs: Sequence[Doc]) -> Words:
         if len(self._lexicon.spellings) > MOST_CACHED_TYPES:
             self._lexicon = Lexicon()
         lexicon = self._lexicon
-        orths, starts = np.concatenate([doc.to_array([ORTH, IDX]) for doc in docs]).T
-        types, starts = lexicon.number(orths, docs[0].vocab.strings), starts.astype(np.int64)
-        tokens = np.arange(len(types))
-        if not self._whole_tokens:
-            types, starts, tokens = unglue(lexicon, types, starts)
-        doc_bounds = tokens.searchsorted([0, *accumulate(map(len, docs))])
+        if docs[0].lang_ == "zh":
+            types, starts, tokens, doc_bounds = read_pieces(docs, lexicon, self._split_chinese)
+        else:
+            types, starts, tokens, doc_bounds = self._read_tokens(docs, lexicon)
         columns = np.empty((5, len(types) + 1), np.int64)
         layout = lexicon.table(_describe_layout)
         n_words, n_sentences = _cut(types, tokens, starts, layout, doc_bounds, columns)
         types, positions, starts, ends = columns[:4, :n_words]
         sentences = columns[4, : n_sentences + 1]
         return Words(docs, lexicon, types, positions, starts, ends, sentences, doc_bounds)
+
+    def _read_tokens(
+        self, docs: Sequence[Doc], lexicon: Lexicon
+    ) -> tuple[Array, Array, Array, Array]:
+        orths, starts = np.concatenate([doc.to_array([ORTH, IDX]) for doc in docs]).T
+        types, starts = lexicon.number(orths, docs[0].vocab.strings), starts.astype(np.int64)
+        tokens = np.arange(len(types))
+        if not self._whole_tokens:
+            types, starts, tokens = unglue(lexicon, types, starts)
+        return types, starts, tokens, tokens.searchsorted([0, *accumulate(map(len, docs))])
 
 
 def _describe_layout(spellings: list[str]) -> Array:
