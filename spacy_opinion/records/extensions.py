@@ -1,4 +1,4 @@
-"""`doc._.opinions`, `doc._.aspects` and `span._.opinions`. Spans are built when they are read."""
+"""The extensions that hold opinions and sentence records. Spans are built when they are read."""
 
 import math
 from bisect import bisect_left, bisect_right
@@ -8,8 +8,10 @@ from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
+from . import sentence_store
 from .annotation import NEGATED, NOTHING, SWAPPED
 from .opinion import Opinion, scale
+from .opinion_sentence import get_opinion_sentences, get_subjectivity
 from .store import DEFAULT_KEY, Tables, extension_name, make_span, read_tables
 
 
@@ -76,4 +78,7 @@ def _build_opinions(doc: Doc, tables: Tables) -> list[Opinion]:
 Doc.set_extension("opinions", getter=get_opinions, force=True)
 Doc.set_extension("aspects", getter=get_aspects, force=True)
 Span.set_extension("opinions", getter=get_opinions, force=True)
+Doc.set_extension("opinion_sentences", getter=get_opinion_sentences, force=True)
+Doc.set_extension("opinion_subjectivity", getter=get_subjectivity, force=True)
 Token.set_extension(extension_name(DEFAULT_KEY), default=None, force=True)
+Token.set_extension(extension_name(sentence_store.KEY), default=None, force=True)

@@ -31,12 +31,12 @@ class Opinion:
     def to_dict(self) -> dict[str, Any]:
         """Plain JSON data, with character offsets into the Doc's text."""
         return {
-            "span": _describe(self.span),
-            "aspect": None if self.aspect is None else _describe(self.aspect),
+            "span": describe_span(self.span),
+            "aspect": None if self.aspect is None else describe_span(self.aspect),
             "polarity": self.polarity,
             "prior_polarity": self.prior_polarity,
-            "negations": [_describe(span) for span in self.negations],
-            "intensifiers": [_describe(span) for span in self.intensifiers],
+            "negations": [describe_span(span) for span in self.negations],
+            "intensifiers": [describe_span(span) for span in self.intensifiers],
             "explicit": self.explicit,
             "score": self.score,
             "confidence": self.confidence,
@@ -57,6 +57,6 @@ def scale(polarity: str, negated: bool, intensifiers: Iterable[tuple[Span, bool]
     return _SIGNS[polarity] * strength
 
 
-def _describe(span: Span) -> dict[str, Any]:
+def describe_span(span: Span) -> dict[str, Any]:
     where = {"text": span.text, "start": span.start_char, "end": span.end_char}
     return {**where, "label": span.label_} if span.label else where

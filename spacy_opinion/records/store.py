@@ -5,8 +5,8 @@ token. spaCy moves such values in `Doc.from_docs` and `Span.as_doc`, and charact
 retokenizing. The value is (format version, characters covered, *tables of the Annotation).
 """
 
-import math
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from spacy.tokens import Doc, Span
@@ -18,6 +18,7 @@ DEFAULT_KEY = "opinions"
 FORMAT_VERSION = 1
 
 Tables = Sequence[Sequence[Any]]  # an Annotation whose rows may be bare tuples
+Block = tuple[int, int, Tables]  # offset, characters covered, tables; a joined Doc has several
 
 
 def extension_name(key: str) -> str:
@@ -33,7 +34,7 @@ def write_tables(doc: Doc, tables: Tables, key: str) -> None:
     """`write` for rows that are bare tuples already."""
     for slot in _slots(doc, key):
         del _data(doc)[slot]
-    _data(doc)[_first_slot(key)] = (FORMAT_VERSION, _count_characters(doc), *tables)
+    _data(doc)[_first_slot(key)] = (FORMAT_VERSION, count_characters(doc), *tables)
 
 
 def is_annotated(doc: Doc, key: str = DEFAULT_KEY) -> bool:
@@ -60,25 +61,43 @@ def make_span(doc: Doc, start: int, end: int, label: str | int = 0) -> Span:
 
 def read_tables(doc: Doc, key: str, near: Span | None = None) -> Tables:
     """`read` without the cost of naming the rows. Rows far from `near` may be left out."""
-    length = _count_characters(doc)
+    length = count_characters(doc)
     first = _data(doc).get(_first_slot(key))
     if first is not None and first[0] == FORMAT_VERSION and first[1] == length:
         return first[2:]
-    blocks = sorted((slot[2], _data(doc)[slot]) for slot in _slots(doc, key))
+    blocks = read_blocks(doc, key)
     if not blocks:
         raise OpinionError(
             f"No opinion component has processed this Doc (key {key!r}). Add one with "
             'nlp.add_pipe("opinion_crf"); to keep results in a DocBin, pass store_user_data=True.'
         )
-    for _, (version, *_) in blocks:
+    start, end = (0, length) if near is None else (near.start_char, near.end_char)
+    return join([block for block in blocks if start - block[1] < block[0] < end], length)
+
+
+def read_blocks(doc: Doc, key: str) -> list[Block]:
+    """Whatever is stored under the key, in text order."""
+    values = sorted((slot[2], _data(doc)[slot]) for slot in _slots(doc, key))
+    for _, (version, *_) in values:
         if version != FORMAT_VERSION:
             raise OpinionError(
                 f"This Doc's opinions have format version {version}, and this release reads "
                 f"version {FORMAT_VERSION}. Upgrade spacy-opinion."
             )
-    start, end = (0, length) if near is None else (near.start_char, near.end_char)
-    wanted = [(at, data[1], data[2:]) for at, data in blocks if start - data[1] < at < end]
-    return join(wanted, length)
+    return [(at, value[1], value[2:]) for at, value in values]
+
+
+def overlap(blocks: Sequence[Block]) -> bool:
+    return any(after[0] < at + covered for (at, covered, _), after in pairwise(blocks))
+
+
+def check_apart(blocks: Sequence[Block]) -> Sequence[Block]:
+    if overlap(blocks):
+        raise OpinionError(
+            "This Doc was joined from slices of other Docs, so its stored opinions no longer "
+            "line up with its text. Run the opinion component on it again."
+        )
+    return blocks
 
 
 def _data(doc: Doc) -> dict[Any, Any]:
@@ -94,7 +113,7 @@ def _slots(doc: Doc, key: str) -> list[tuple[Any, ...]]:
     return [slot for slot in _data(doc) if type(slot) is tuple and slot[:2] == ("._.", name)]
 
 
-def _count_characters(doc: Doc) -> int:
+def count_characters(doc: Doc) -> int:
     if not len(doc):
         return 0
     last = doc[-1]
@@ -106,17 +125,10 @@ def name_rows(tables: Tables) -> Annotation:
     return Annotation(*([row_type(*row) for row in table] for row_type, table in typed))
 
 
-def join(blocks: Sequence[tuple[int, int, Tables]], length: int) -> Annotation:
-    """One annotation from (offset, characters, tables) blocks, cut to a text of this length."""
+def join(blocks: Sequence[Block], length: int) -> Annotation:
+    """One annotation from these blocks, cut to a text of this length."""
     joined: list[list[Any]] = [[] for _ in ROW_TYPES]
-    reached = -math.inf
-    for anchor, covered, tables in blocks:
-        if anchor < reached:
-            raise OpinionError(
-                "This Doc was joined from slices of other Docs, so its stored opinions no longer "
-                "line up with its text. Run the opinion component on it again."
-            )
-        reached = anchor + covered
+    for anchor, _, tables in check_apart(blocks):
         _append_block(joined, tables, anchor, length)
     return name_rows(joined)
 
