@@ -15,6 +15,7 @@ from .convert import convert
 from .crossval import crossval
 from .fetch import fetch
 from .prepare import prepare
+from .prepare_news import prepare_news
 from .score import score
 from .selftag import selftag
 from .silver import silver
@@ -25,7 +26,7 @@ from .vectors import vectors
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (analyze, convert, score, calibrate, selftag, crossval):
     app.command()(command)
-for step in (prepare, fetch, silver, vectors, bundle, train_pos, thesaurus):
+for step in (prepare, prepare_news, fetch, silver, vectors, bundle, train_pos, thesaurus):
     app.command(rich_help_panel="Steps of project.yml")(step)
 
 

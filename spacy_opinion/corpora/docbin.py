@@ -9,7 +9,7 @@ from srsly.msgpack import Unpacker
 
 from ..errors import OpinionError
 from ..files import replacing
-from ..records import store
+from ..records import sentence_store, store
 
 SUFFIX = ".spacy"
 
@@ -27,7 +27,7 @@ def read(path: Path, vocab: Vocab) -> Iterator[Doc]:
         if packed:
             unpacker.feed(packed)
             doc.user_data.update(unpacker.unpack())
-        if not store.is_annotated(doc):
+        if not (store.is_annotated(doc) or sentence_store.is_annotated(doc)):
             raise OpinionError(
                 f"{path}: Doc {number} carries no opinion labels. Make the file with "
                 "`spacy-opinion convert`, or save it with DocBin(store_user_data=True)."

@@ -10,21 +10,21 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..errors import OpinionError
-from ..records import store
+from ..records import sentence_store, store
 from ..records.annotation import (
     NEGATED,
     NOTHING,
     SWAPPED,
+    UNTYPED,
     Annotation,
     Aspect,
     Intensifier,
     Link,
     Verdict,
 )
+from ..records.sentence_labels import Offsets, Sentence
+from ..records.source import SOURCE_KEY, pick_source
 
-SOURCE_KEY = "opinion_source"  # in doc.user_data: a dict of those SOURCE_FIELDS that are known
-SOURCE_FIELDS = ("id", "domain", "review", "split")
-UNTYPED = "ASPECT"
 MISALIGNED = "misaligned spans (they start or end inside a token; offsets kept)"
 
 Entity = Aspect | Verdict | Intensifier
@@ -37,6 +37,14 @@ class Record(NamedTuple):
     source: dict[str, Any]
 
 
+class Article(NamedTuple):
+    """A record whose labels are about whole sentences."""
+
+    text: str
+    sentences: Sequence[Sentence]
+    source: dict[str, Any]
+
+
 def make_record(
     text: str,
     entities: Sequence[Entity],
@@ -44,8 +52,7 @@ def make_record(
     source: Mapping[str, Any],
 ) -> Record:
     """Check and order labelled spans. A link holds two places in `entities`: verdict, aspect."""
-    if not isinstance(text, str) or not text.strip():
-        raise OpinionError("the text is empty, or is not a string")
+    check_text(text)
     checked = [_check(text, entity) for entity in entities]
     in_order = sorted(enumerate(checked), key=lambda item: item[1].start)
     for (_, left), (_, right) in pairwise(in_order):
@@ -67,17 +74,22 @@ def make_record(
             if isinstance(span, Intensifier)
         ],
     )
-    known = {field: source[field] for field in SOURCE_FIELDS if source.get(field) is not None}
-    return Record(text, annotation, known)
+    return Record(text, annotation, pick_source(source))
 
 
-def make_gold_doc(nlp: Language, record: Record, notes: Notes) -> Doc:
+def make_gold_doc(nlp: Language, record: Record | Article, notes: Notes) -> Doc:
     """Offsets are kept exactly, so a span that no tagger can match still counts against it."""
     doc = nlp.make_doc(record.text)
-    store.write(doc, record.annotation)
+    if isinstance(record, Record):
+        store.write(doc, record.annotation)
+        spans = {(span.start, span.end) for span in record.annotation.entities()}
+    else:
+        sentence_store.write(doc, record.sentences)
+        passes = (labels for sentence in record.sentences for labels in sentence.passes)
+        spans = {span for p in passes for span in (*(p.holders or ()), *(p.targets or ()))}
     doc.user_data[SOURCE_KEY] = dict(record.source)
-    for span in record.annotation.entities():
-        if doc.char_span(span.start, span.end) is None:
+    for start, end in spans:
+        if doc.char_span(start, end) is None:
             notes[MISALIGNED] += 1
     return doc
 
@@ -93,11 +105,15 @@ def find_nearest(span: Entity, others: Sequence[Entity]) -> int:
 
 
 def check_polarity(value: str) -> str:
-    return _choose(value, NEGATED, "the polarity")
+    return choose(value, NEGATED, "the polarity")
 
 
-def _check(text: str, span: Entity) -> Entity:
-    start, end = span.start, span.end
+def check_text(text: str) -> None:
+    if not isinstance(text, str) or not text.strip():
+        raise OpinionError("the text is empty, or is not a string")
+
+
+def check_offsets(text: str, start: int, end: int) -> Offsets:
     if type(start) is not int or type(end) is not int:
         raise OpinionError(f"offsets must be integers, such as 4, not {start!r} and {end!r}")
     if not 0 <= start < end <= len(text):
@@ -107,17 +123,22 @@ def _check(text: str, span: Entity) -> Entity:
     if not words:
         raise OpinionError(f"the span {start} to {end} holds only white space")
     start = text.index(words, start)
-    span = span._replace(start=start, end=start + len(words))
+    return start, start + len(words)
+
+
+def _check(text: str, span: Entity) -> Entity:
+    start, end = check_offsets(text, span.start, span.end)
+    span, words = span._replace(start=start, end=end), text[start:end]
     if isinstance(span, Verdict):
         if type(span.explicit) is not bool or type(span.negated) is not bool:
             raise OpinionError(f"'explicit' and 'negated' of {words!r} must be true or false")
         return span._replace(prior=check_polarity(span.prior))
     if isinstance(span, Intensifier):
-        return span._replace(label=_choose(span.label, SWAPPED, f"the effect of {words!r}"))
+        return span._replace(label=choose(span.label, SWAPPED, f"the effect of {words!r}"))
     return span._replace(label=span.label.strip().upper() or UNTYPED)
 
 
-def _choose(value: str, choices: Iterable[str], what: str) -> str:
+def choose(value: str, choices: Iterable[str], what: str) -> str:
     for choice in choices:
         if str(value).strip().lower() == choice.lower():
             return choice

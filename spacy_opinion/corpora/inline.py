@@ -36,6 +36,11 @@ def read(path: Path, notes: Notes) -> Iterator[Record]:
 
 
 def parse(line: str, source: Mapping[str, Any]) -> Record:
+    return parse_marks(*take_marks(line), source)
+
+
+def take_marks(line: str) -> tuple[str, list[tuple[int, int, str]]]:
+    """The plain text, and the start, end and mark of each `[words|MARK]`."""
     plain, *marked = MARKED_SPAN.split(line)
     pieces, length, marks = [plain], len(plain), []
     for words, mark, following in zip(marked[::3], marked[1::3], marked[2::3], strict=True):
@@ -45,7 +50,7 @@ def parse(line: str, source: Mapping[str, Any]) -> Record:
     text = "".join(pieces)
     if broken := _HALF_MARKED.search(text):
         raise OpinionError(f"{broken[0]!r} is an unfinished or nested mark; write [words|MARK]")
-    return parse_marks(text, marks, source)
+    return text, marks
 
 
 def parse_marks(

@@ -1,6 +1,5 @@
 """Label Studio's JSON export of a project with `Labels` and `Relations`."""
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -8,17 +7,13 @@ from typing import Any
 from ..errors import OpinionError
 from ..records.annotation import Aspect
 from .gold import Entity, Notes, Record, make_record
-from .lines import read_lines, reporting
+from .lines import read_json_list, reporting
 from .named_spans import find_links, name_span
 
 
 def read(path: Path, notes: Notes) -> Iterator[Record]:
-    try:
-        tasks = json.loads("".join(line for _, line in read_lines(path)))
-    except json.JSONDecodeError as error:
-        with reporting(path, error.lineno):
-            raise
-    if not isinstance(tasks, list) or not all(isinstance(t, dict) and "data" in t for t in tasks):
+    tasks = read_json_list(path)
+    if not all(isinstance(t, dict) and "data" in t for t in tasks):
         raise OpinionError(
             f"{path} is not a list of Label Studio tasks. Export those as JSON, not as JSON-MIN; "
             "other formats take one JSON object a line, not an array."

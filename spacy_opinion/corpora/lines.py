@@ -39,6 +39,17 @@ def read_json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
             yield number, row
 
 
+def read_json_list(path: Path) -> list[Any]:
+    try:
+        items = json.loads("".join(line for _, line in read_lines(path)))
+    except json.JSONDecodeError as error:
+        with reporting(path, error.lineno):
+            raise
+    if not isinstance(items, list):
+        raise OpinionError(f"{path} must hold a JSON list.")
+    return items
+
+
 @contextmanager
 def reporting(path: Path, number: int, unit: str = "line") -> Iterator[None]:
     """Give the file and line to whatever is wrong with the record parsed inside."""

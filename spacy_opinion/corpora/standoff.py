@@ -27,10 +27,11 @@ def read(path: Path, public: PublicText) -> Iterator[Record]:
 
 
 def parse(text: str, marks: str, source: Mapping[str, Any]) -> Record:
-    return parse_marks(text, map(_split, marks.split()), source)
+    return parse_marks(text, split_marks(marks), source)
 
 
-def _split(written: str) -> tuple[int, int, str]:
-    where, mark = written.split(":")
-    start, end = where.split("-")
-    return int(start), int(end), mark
+def split_marks(marks: str) -> Iterator[tuple[int, int, str]]:
+    for written in marks.split():
+        where, mark = written.split(":")
+        start, end = where.split("-")
+        yield int(start), int(end), mark
