@@ -1,0 +1,1 @@
+"""From opinions to figures: the table of categories, and the page."""

@@ -1,0 +1,97 @@
+"""One row a category: how many reviews praise and criticise it, and how those are rated."""
+
+import polars as pl
+
+from ...records.annotation import NEGATIVE, POSITIVE
+from ..extract import LIST_SEPARATOR
+from .statistics import mean_difference, share
+
+# A scope is a set of reviews with figures of its own: all of them, or one product's.
+EVERYTHING = 0
+SIDES = {"criticised": NEGATIVE, "praised": POSITIVE}
+
+_TYPICAL = 3
+_WORDS_LENGTH = 40
+
+
+def category_table(opinions: pl.LazyFrame, reviews: pl.LazyFrame) -> pl.DataFrame:
+    """The rows of categories.csv, the most discussed first. docs/report.md explains each column."""
+    scoped = reviews.select("row", "rating", scope=EVERYTHING)
+    own = opinions.filter(~pl.col("rival")).with_columns(words=words())
+    aspects = _commonest(own.with_columns(aspects=_plain(pl.col("aspect"))), "aspects", "category")
+    flagged = opinions.group_by("category").agg(
+        inferred_opinions=(pl.col("inferred") & ~pl.col("rival")).sum(),
+        rival_opinions=pl.col("rival").sum(),
+    )
+    return (
+        tally(own.select("row", "category", "polarity", "words").collect().lazy(), scoped)
+        .join(aspects, on="category", how="left")
+        .join(flagged, on="category", how="left")
+        .drop("scope")
+        .with_columns(pl.col(pl.Float64).round(4))
+        .with_columns(pl.col("complaints", "praise", "aspects").list.join(LIST_SEPARATOR))
+        .sort("reviews", "category", descending=[True, False])
+        .collect()
+    )
+
+
+def words() -> pl.Expr:
+    """An opinion's words with their negation, spelt alike: "not good" for "isn't GOOD"."""
+    negations = (
+        pl.col("negations")
+        .str.replace_all(r"(?i)\b\w*n['’]t\b|\bnt\b", "not")
+        .str.replace_all(LIST_SEPARATOR, " ", literal=True)
+        .str.replace(r"(\P{Han})$", "${1} ")  # Chinese is written without spaces
+    )
+    return _plain(pl.concat_str(negations, "opinion", ignore_nulls=True))
+
+
+def tally(opinions: pl.LazyFrame, reviews: pl.LazyFrame) -> pl.LazyFrame:
+    """Figures for each scope and category.
+
+    opinions: row, category, polarity and words. reviews: row and rating, once for each scope.
+    """
+    rating, criticised, praised = pl.col("rating"), pl.col("criticised"), pl.col("praised")
+    totals = reviews.group_by("scope").agg(*_moments(rating, "whole"), total=pl.len())
+    part, whole = ([pl.col(f"{of}_{power}") for power in range(3)] for of in ("part", "whole"))
+    table = (
+        opinions.with_columns(**{name: pl.col("polarity") == SIDES[name] for name in SIDES})
+        .group_by("row", "category")
+        .agg(criticised.any(), praised.any())
+        .join(reviews.select("row", "scope", "rating"), on="row")
+        .with_columns(mixed=criticised & praised, rating=pl.when(criticised).then(rating))
+        .group_by("scope", "category")
+        .agg(pl.col(*SIDES, "mixed").sum(), *_moments(rating, "part"), reviews=pl.len())
+        .join(totals, on="scope")
+        .select(
+            *("scope", "category", "reviews", *SIDES, "mixed"),
+            *share(criticised, pl.col("total"), "criticised_share"),
+            *share(praised, pl.col("total"), "praised_share"),
+            *mean_difference(part, whole, "rating_difference"),
+        )
+    )
+    scoped = opinions.join(reviews.select("row", "scope"), on="row")
+    for name, polarity in (("complaints", NEGATIVE), ("praise", POSITIVE)):
+        said = scoped.filter(polarity=polarity).rename({"words": name})
+        typical = _commonest(said, name, "scope", "category")
+        table = table.join(typical, on=["scope", "category"], how="left")
+    return table
+
+
+def _moments(values: pl.Expr, name: str) -> list[pl.Expr]:
+    return [(values**power).sum().alias(f"{name}_{power}") for power in range(3)]
+
+
+def _commonest(rows: pl.LazyFrame, column: str, *keys: str) -> pl.LazyFrame:
+    return (
+        rows.drop_nulls(column)
+        .group_by(*keys, column)
+        .len()
+        .sort("len", column, descending=[True, False])
+        .group_by(keys)
+        .agg(pl.col(column).head(_TYPICAL))
+    )
+
+
+def _plain(text: pl.Expr) -> pl.Expr:
+    return text.str.head(_WORDS_LENGTH).str.to_lowercase().str.replace_all(r"\s+", " ")
