@@ -12,6 +12,13 @@ BASE_TAGS = {NOUN: "NN", ADJECTIVE: "JJ", VERB: "VB", ADVERB: "RB"}
 _VOWEL_SOUND = re.compile(r"(?!eu|one\b|u[bcklrst][aeiou]|uni(?![mnd]))[aeiou]|hon[eo]|hour|8")
 _ACRONYM = re.compile(r"[A-Z]{2,4}(?![A-Z])")
 _LETTERS_SAID_WITH_A_VOWEL = "AEFHILMNORSX"
+# A group's name replaces its ending, and other endings are dropped.
+_ENDING = re.compile(
+    r"""(?: (?<=.[^aeiou]) (?P<y>ies|ie)
+          | (?<=.l|ni|ea|oa|ar) (?P<f>ves|ve|fe|fs) | (?<=..) (?P<man>men)
+          | (?<=...) (?P<or>ours?) | (?<=ss|ch|sh|.[xzo]) es? | (?<=.[^s]) (?:ses|se|s) )$""",
+    re.VERBOSE,
+)
 
 
 @cache
@@ -42,6 +49,30 @@ def inflect(lemma: str, pos: str) -> dict[str, str]:
     if "VBD" in forms:
         forms.setdefault("VBN", forms["VBD"])
     return {**forms, BASE_TAGS[pos]: lemma}
+
+
+def stem(word: str) -> str:
+    """What a lower-case noun shares with its plural and its British spelling: not always a word.
+
+    It needs no dictionary, which takes a second to load.
+    """
+    return _ENDING.sub(lambda ending: ending.lastgroup or "", word)
+
+
+def find_forms(word: str) -> set[str]:
+    """Every form of every lemma of a lower-case word. An unknown word may be a regular noun."""
+    lemmas = find_lemmas(word)
+    if not lemmas:
+        stems = (word[:-1], word[:-2], f"{word[:-3]}y")
+        singulars = {stem for stem in stems if len(stem) > 2 and _regular_plural(stem) == word}
+        return {word, *singulars, _regular_plural(word)} if len(word) > 2 else {word}
+    return {word} | {
+        form
+        for pos in lemmas
+        for lemma in lemmas[pos]
+        for forms in ([lemma], *_lemminflect().getAllInflections(lemma).values())
+        for form in forms
+    }
 
 
 def _regular_plural(noun: str) -> str:
