@@ -83,8 +83,8 @@ commands:
     help: Tag unlabelled reviews with the teacher. It resumes; delete corpus/silver to start over.
     script:
       - python -m spacy_opinion silver training/teacher/model-best -o corpus/silver
-        --held-out corpus/dev.spacy --held-out corpus/test.spacy
-        --words ${vars.silver_words} --int8 --mirror "${vars.mirror}"
+        --held-out corpus/dev.spacy --held-out corpus/test.spacy --held-out corpus/dmaste.spacy
+        --words ${vars.silver_words} --mirror "${vars.mirror}"
     deps: [training/teacher/model-best]
     outputs: [corpus/silver]
 

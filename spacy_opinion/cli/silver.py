@@ -4,12 +4,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
-import spacy
 import typer
 
 from ..corpora import docbin, unlabelled
 from ..corpora.reader import read_docs
-from ..training.silver import WORDS_A_SHARD, HeldOut, make_shards
 from .fetch import Assets, BaseUrl, Mirror, open_public_text
 
 
@@ -18,14 +16,14 @@ def silver(
     output: Annotated[Path, typer.Option("--output", "-o", help="A folder of DocBins.")],
     held_out: Annotated[list[Path], typer.Option(help="Labelled text to keep out; repeatable.")],
     words: Annotated[int, typer.Option(min=1, help="How many to tag.")] = 5_000_000,
-    int8: Annotated[bool, typer.Option(help="Quantise a transformer: quicker on a CPU.")] = False,
     assets: Assets = Path("assets"),
     mirror: Mirror = "",
     base_url: BaseUrl = "",
 ) -> None:
     """Tag public reviews for a student to learn from. Shards that exist already are kept."""
-    setting = {"components.opinion_crf.model.encoder.int8": True} if int8 else {}
-    nlp = spacy.load(teacher, config=setting)
+    from ..training.silver import WORDS_A_SHARD, HeldOut, load_teacher, make_shards, tag_together
+
+    nlp = load_teacher(teacher)
     kept_out = HeldOut(doc.text for doc in read_docs(held_out, nlp))
     domains = unlabelled.read_domains(open_public_text(assets, mirror, base_url))
     shares = {name: unlabelled.share_of(name) for name in domains}
@@ -33,5 +31,5 @@ def silver(
     for number, reviews in enumerate(islice(make_shards(domains, shares, kept_out), n_shards), 1):
         path = output / f"{number:04}{docbin.SUFFIX}"
         if not path.exists():
-            docbin.write(path, nlp.pipe(reviews))
+            docbin.write(path, tag_together(nlp, reviews))
         typer.echo(f"{path}: {len(reviews):,} reviews, shard {number} of {n_shards}")

@@ -2,66 +2,46 @@
 
 import ast
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from ..errors import OpinionError
-from ..records.annotation import Aspect, Verdict
-from .gold import UNTYPED, Entity, Notes, Record, make_record
+from .gold import Notes, Record
 from .lines import read_reviews, reporting
 from .named_spans import POLARITY_NAMES
+from .triplets import Labelled, Triplet, as_given, cover, split_words
 
 SEPARATOR = "####"
-CLASHING = "triplets left out: they overlap an earlier one's span, or give it another polarity"
+_LINE = re.compile(rf"(?P<text>.*){SEPARATOR}(?P<triplets>\s*\[[^#]*)(?:{SEPARATOR}\w*)?")
 
 
 def read(path: Path, notes: Notes) -> Iterator[Record]:
-    for number, line, source in read_reviews(path):
+    for number, labelled in read_triplets(path):
         with reporting(path, number):
-            # The sentences of these files are shuffled, so their reviews are unknown.
-            record = _parse(line, {**source, "review": None}, notes)
+            record = as_given(labelled, notes)
         yield record
 
 
-def _parse(line: str, source: dict[str, Any], notes: Notes) -> Record:
-    text, separator, written = line.rpartition(SEPARATOR)
-    if not separator:
-        raise OpinionError(f"{SEPARATOR} must stand between the sentence and its triplets")
-    words = [word.span() for word in re.finditer(r"\S+", text)]
-    owners: dict[int, Entity] = {}  # by word number
-    places: dict[Entity, int] = {}
-    links = []
-    for aspect_words, opinion_words, polarity in _parse_triplets(written, len(words)):
-        aspect = Aspect(words[aspect_words[0]][0], words[aspect_words[-1]][1], UNTYPED)
-        verdict = Verdict(words[opinion_words[0]][0], words[opinion_words[-1]][1], polarity)
-        claims: dict[int, Entity] = dict.fromkeys(aspect_words, aspect)
-        claims.update(dict.fromkeys(opinion_words, verdict))
-        if len(claims) < len(aspect_words) + len(opinion_words) or any(
-            owners.get(word, span) != span for word, span in claims.items()
-        ):
-            notes[CLASHING] += 1
-            continue
-        owners.update(claims)
-        links.append(
-            (places.setdefault(verdict, len(places)), places.setdefault(aspect, len(places)))
-        )
-    return make_record(text, list(places), links, source)
+def read_triplets(path: Path) -> Iterator[tuple[int, Labelled]]:
+    """Each line with its number. DMASTE has this form too, with a domain after the triplets."""
+    for number, line, source in read_reviews(path):
+        with reporting(path, number):
+            if not (parts := _LINE.fullmatch(line)):
+                raise OpinionError(f"{SEPARATOR} must stand between the sentence and its triplets")
+            text = parts["text"]
+            triplets = _parse(text, parts["triplets"])
+        # The sentences of these files are shuffled, so their reviews are unknown.
+        yield number, Labelled(text, triplets, {**source, "review": None})
 
 
-def _parse_triplets(written: str, length: int) -> list[tuple[range, range, str]]:
+def _parse(text: str, written: str) -> list[Triplet]:
+    words = split_words(text)
     try:
         return [
-            (_cover(aspect, length), _cover(opinion, length), POLARITY_NAMES[polarity.upper()])
+            Triplet(cover(words, aspect), cover(words, opinion), POLARITY_NAMES[polarity.upper()])
             for aspect, opinion, polarity in ast.literal_eval(written.strip())
         ]
     except OpinionError:
         raise
     except (ValueError, SyntaxError, KeyError, RecursionError, MemoryError):
         raise OpinionError("triplets look like [([1], [3, 4], 'POS')], or NEG or NEU") from None
-
-
-def _cover(numbers: Sequence[int], length: int) -> range:
-    if not 0 <= min(numbers) <= max(numbers) < length:
-        raise OpinionError(f"the words {numbers} lie outside a sentence of {length} words")
-    return range(min(numbers), max(numbers) + 1)

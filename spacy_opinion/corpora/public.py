@@ -2,6 +2,7 @@
 
 import csv
 import hashlib
+from fnmatch import fnmatchcase
 from io import BytesIO
 from pathlib import Path, PurePosixPath
 from zipfile import BadZipFile, ZipFile
@@ -27,7 +28,11 @@ class PublicText:
         """Every file of one source, such as "subjqa"."""
         if source not in self.sources:
             raise OpinionError(f"There is no source {source!r}. Use {', '.join(self.sources)}.")
-        return [self.fetch_file(name) for name in self.files if name.startswith(f"{source}/")]
+        return self.fetch_matching(f"{source}/*")
+
+    def fetch_matching(self, pattern: str) -> list[Path]:
+        """The files whose names match a shell pattern, such as "dmaste/*/test.txt"."""
+        return [self.fetch_file(name) for name in self.files if fnmatchcase(name, pattern)]
 
     def fetch_file(self, name: str) -> Path:
         """One file, such as "subjqa/grocery/train.csv". Its checksum is verified every time."""

@@ -9,7 +9,7 @@ from spacy.language import Language
 
 from ..errors import OpinionError
 from ..files import replacing
-from . import docbin, inline, standoff
+from . import docbin, inline, published, standoff
 from .gold import Notes, Record, make_gold_doc
 from .lines import reporting
 from .public import PublicText
@@ -36,10 +36,12 @@ def load_public(public: PublicText) -> Corpus:
 
 
 def load_release(public: PublicText) -> Corpus:
-    """The public corpus, and the further training sentences that the bundled CRF learns from."""
+    """The public corpus, further training sentences, and DMASTE's test text, to keep it out."""
     corpus = load_public(public)
     extra = list(standoff.read(public.assets / "labels" / "extra.jsonl", public))
-    return corpus._replace(parts={**corpus.parts, "extra": extra})
+    files = public.fetch_matching("dmaste/*/test.txt")
+    dmaste = [record for file in files for record in published.READERS["dmaste"](file, Notes())]
+    return corpus._replace(parts={**corpus.parts, "extra": extra, "dmaste": dmaste})
 
 
 def load_sample(assets: Path) -> Corpus:

@@ -1,4 +1,4 @@
-"""The public reviews that have no labels, by domain."""
+"""The public reviews that have none of our labels, by domain."""
 
 import csv
 import html
@@ -7,8 +7,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .public import PublicText
+from .published import read_triplets
 
 SOURCES = ("amazon_24cat_dsc", "subjqa", "hatn_amazon")
+# These add restaurants, hotels and laptops. OATS's course reviews stay unseen, to test `adapt` on.
+_LABELLED_ELSEWHERE = {"memd": "memd_absa/*/Train.json", "oats": "oats/[ah]*/train.txt"}
 
 # Pre-tokenised text is put back together, since users' text is not tokenised.
 _JOINS = (
@@ -26,6 +29,10 @@ def read_domains(public: PublicText) -> dict[str, list[str]]:
             is_amazon = source == "amazon_24cat_dsc"
             name = file.stem.rpartition("_")[0].lower() if is_amazon else file.parent.name
             domains.setdefault(f"{source}/{name}", {}).update(dict.fromkeys(read_file(file)))
+    for form, pattern in _LABELLED_ELSEWHERE.items():
+        for file in public.fetch_matching(pattern):
+            texts = (detokenize(labelled.text) for labelled in read_triplets(form, file))
+            domains[f"{form}/{file.parent.name.lower()}"] = dict.fromkeys(texts)
     return {name: list(reviews) for name, reviews in domains.items()}
 
 

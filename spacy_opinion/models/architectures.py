@@ -1,10 +1,13 @@
 """What configs name under `@architectures`."""
 
+from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from spacy import registry
 
+from .. import weights
 from ..errors import OpinionError
 from .encoder import Encoder
 from .functions import feature_set
@@ -26,8 +29,11 @@ def build_crf(
     functions: list[int] | None = None,
     training_beam: float | None = CrfSettings.training_beam,
     constrained: bool = CrfSettings.constrained,
+    start_from: str | None = None,
 ) -> OpinionCRF:
-    """`functions` are types of Qi and Chen's Table II; templates and transitions add to them."""
+    """`functions` are types of Qi and Chen's Table II; templates and transitions add to them.
+    `start_from` is "bundled" or a weight file, whose encoder and linker learn the corpus's labels.
+    """
     if functions is not None:
         table = feature_set(functions)
         templates = [*table.templates, *(templates or ())]
@@ -45,7 +51,15 @@ def build_crf(
     )
     if encoder is not None and (settings.is_like_crfsuite or training_beam is not None):
         raise OpinionError("trainer, constrained and training_beam are for a CRF with no encoder.")
-    return OpinionCRF(settings, encoder)
+    if start_from is not None and encoder is None:
+        raise OpinionError("start_from is for a CRF with an encoder.")
+    return OpinionCRF(settings, encoder, partial(_open_start, start_from) if start_from else None)
+
+
+def _open_start(source: str) -> AbstractContextManager[weights.State]:
+    kind = OpinionCRF.kind
+    data = weights.read_bundled(kind, "en") if source == "bundled" else Path(source).read_bytes()
+    return weights.loading(kind, data, source)
 
 
 @registry.architectures("spacy_opinion.SmallEncoder.v1")
@@ -58,13 +72,13 @@ def build_small_encoder(
 
 @registry.architectures("spacy_opinion.TransformerEncoder.v1")
 def build_transformer(
-    name: str, frozen_layers: int = 0, rate_scale: float = 0.03, int8: bool = False
+    name: str, frozen_layers: int = 0, rate_scale: float = 0.03, quick: bool = False
 ) -> Any:
     """`rate_scale` multiplies the optimizer's learning rate for the pretrained weights.
-    `int8` predicts with quantised weights where there is no GPU.
+    `quick` predicts in bfloat16 where the hardware has it, and otherwise in int8.
     """
     try:
         from .transformer import TransformerEncoder
     except ImportError as error:
         raise OpinionError("This model needs spacy-opinion[transformer] installed.") from error
-    return TransformerEncoder(name, frozen_layers, rate_scale, int8)
+    return TransformerEncoder(name, frozen_layers, rate_scale, quick)

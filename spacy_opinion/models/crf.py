@@ -97,7 +97,10 @@ class CRF:
     def gradient(
         self, features: Features, path: Array, dense: Array | None = None
     ) -> tuple[float, Array, Array]:
-        """-log p(path), with its derivatives by the weights and by `dense`."""
+        """-log p(path), with its derivatives by the weights and by `dense`.
+
+        A `path` of [N, tags] flags stands for all the paths that keep to the flagged tags.
+        """
         scores = self.score(features, dense)
         free, gold = self._marginals(features, scores), self._marginals(features, scores, path)
         loss = free.log_partitions.sum() - gold.log_partitions.sum()
@@ -143,7 +146,7 @@ class CRF:
         self, features: Features, scores: Scores, path: Array | None = None
     ) -> Posterior:
         if path is not None:
-            on_path = path[:, None] == np.arange(self.lattice.n_tags)
+            on_path = path if path.ndim == 2 else path[:, None] == np.arange(self.lattice.n_tags)
             scores = scores._replace(unary=np.where(on_path, scores.unary, -math.inf))
         return infer(self.lattice, scores, features.sentences, decode=False)
 

@@ -41,6 +41,7 @@ class OpinionHMM:
         """Count a whole corpus. The loss is -log p(tags | words), as it is for the CRF."""
         self._build(Scheme.from_annotations(annotations))
         gold = align(words, annotations, self.scheme)
+        gold.require_complete()
         self.pos_source = PosSource.of(words)
         pos = self.pos_source.read(gold.words)
         self._pos.fit(gold.words, pos, gold.path)

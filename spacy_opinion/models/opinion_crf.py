@@ -3,7 +3,8 @@
 A word's tag scores are sparse features plus, if there is an encoder, a linear map of its vector.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -35,9 +36,15 @@ from .words import Words
 class OpinionCRF:
     kind = "crf"
 
-    def __init__(self, settings: CrfSettings | None = None, encoder: Encoder | None = None) -> None:
+    def __init__(
+        self,
+        settings: CrfSettings | None = None,
+        encoder: Encoder | None = None,
+        read_start: Callable[[], AbstractContextManager[State]] | None = None,
+    ) -> None:
+        """`read_start` opens a saved model, whose encoder and linker training starts from."""
         self.settings, self._is_configured = settings or CrfSettings(), settings is not None
-        self.encoder = encoder
+        self.encoder, self._read_start = encoder, read_start
         self._gradients: dict[str, Any] = {}
 
     @property
@@ -55,6 +62,7 @@ class OpinionCRF:
     def fit(self, words: Words, annotations: Sequence[Annotation]) -> tuple[float, Gold]:
         """Learn all weights from a whole corpus, without an encoder."""
         gold = self.begin(words, annotations)
+        gold.require_complete()
         settings = self.settings
         budget = settings.variance, settings.iterations, settings.training_beam_width
         if settings.is_like_crfsuite:
@@ -77,19 +85,28 @@ class OpinionCRF:
         self.pos_source = PosSource.of(words) if self.crf.templates.uses_pos else PosSource.BUNDLED
         pairs = self.crf.gold_pairs(self._keys(gold.words), gold.path, gold.words.sentences)
         self.crf.set_features(*pairs.T)
-        if self.encoder:
+        if self._read_start:
+            with self._read_start() as saved:
+                self._load_encoder(saved["model"]["encoder"] or {"kind": None})
+        elif self.encoder:
             self.encoder.initialize(X=gold.words)
         self.calibration = np.array([1.0, 0.0])
         self.params = {n: random_weights(n, shape) for n, shape in self._param_shapes().items()}
+        if (
+            self._read_start
+            and saved["model"]["settings"]["link_width"] == self.settings.link_width
+        ):
+            self.params |= self._take_params(saved["model"], "link_")
         return gold
 
     def accumulate(self, words: Words, annotations: Sequence[Annotation]) -> float:
         """Add a batch's gradient to what `finish_update` will apply, and return its loss."""
-        words, spans, path, links, _ = align(words, annotations, self.scheme)
+        words, spans, path, links, _, allowed = align(words, annotations, self.scheme)
         if not len(words):
             return 0.0
         vectors, backprop = self.encoder.begin_update(words) if self.encoder else (None, None)
         dense = None if vectors is None else self._tag_scores(vectors)
+        path = path if allowed is None else allowed
         tag_loss, d_weights, d_scores = self.crf.gradient(self._featurize(words), path, dense)
         choices = find_choices(words, spans, self.scheme.roles[spans.labels])
         logits = linker.sparse_logits(self.params, choices)
@@ -143,16 +160,21 @@ class OpinionCRF:
         if state["encoder"] is None:
             self.encoder = None
         else:
-            self.encoder = self.encoder or SmallEncoder()
-            if state["encoder"]["kind"] != self.encoder.name:
-                raise OpinionError(
-                    "These weights need the encoder of the config that trained them."
-                )
-            self.encoder.set_state(state["encoder"])
+            self._load_encoder(state["encoder"])
         self.calibration = take_array(state, "calibration", np.float64, (2,))
-        self.params = {
+        self.params = self._take_params(state)
+
+    def _load_encoder(self, state: State) -> None:
+        self.encoder = self.encoder or SmallEncoder()
+        if state["kind"] != self.encoder.name:
+            raise OpinionError("These weights need the encoder of the config that trained them.")
+        self.encoder.set_state(state)
+
+    def _take_params(self, state: State, prefix: str = "") -> linker.Params:
+        return {
             name: take_array(state["params"], name, np.float32, shape)
             for name, shape in self._param_shapes().items()
+            if name.startswith(prefix)
         }
 
     def _build(self, scheme: Scheme) -> None:

@@ -4,13 +4,13 @@ With K labels the tags are: background; K single words; K phrase beginnings; the
 end for each label. In this order the tags that may follow any tag are adjacent.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ..chain.jit import Array
-from ..records.annotation import NEGATED, SWAPPED, Annotation, Aspect, Intensifier, Verdict
+from ..records.annotation import NEGATED, SWAPPED, Annotation, Aspect, Intensifier, Partial, Verdict
 
 ASPECT, VERDICT, INTENSIFIER = range(3)  # roles
 BACKGROUND = 0
@@ -52,22 +52,29 @@ class Scheme:
         self._single, self._begin = 1 + np.arange(k), 1 + k + np.arange(k)
         self._middle = 1 + 2 * k + 2 * np.arange(k)
         self._end = self._middle + 1
-        self._label_of = np.concatenate([[-1], np.arange(k), np.arange(k), np.arange(k).repeat(2)])
+        self.label_of = np.concatenate([[-1], np.arange(k), np.arange(k), np.arange(k).repeat(2)])
         tags = np.arange(self.n_tags)
         self._opens = np.isin(tags, [self._single, self._begin])
         self._closes = np.isin(tags, [self._single, self._end])
 
     @classmethod
-    def from_annotations(cls, annotations: Iterable[Annotation]) -> "Scheme":
-        return cls(sorted({Label.of(e) for a in annotations for e in a.entities()}))
+    def from_annotations(cls, annotations: Sequence[Annotation]) -> "Scheme":
+        """Partial labels have a say only where there are no others."""
+        complete = [a for a in annotations if not isinstance(a, Partial)] or annotations
+        return cls(sorted({Label.of(e) for a in complete for e in a.entities()}))
 
     def constraints(self) -> tuple[Array, Array, Array]:
         """What makes a tag sequence well formed: (follows, can_start, can_end)."""
         can_start, can_end = self._opens.copy(), self._closes.copy()
         can_start[BACKGROUND] = can_end[BACKGROUND] = True
-        same_label = self._label_of[:, None] == self._label_of
+        same_label = self.label_of[:, None] == self.label_of
         goes_on = same_label & np.outer(~can_end, ~can_start)
         return np.outer(can_end, can_start) | goes_on, can_start, can_end
+
+    def same_place(self, path: Array) -> Array:
+        """[N, tags] the tags that have the same place in a span as those on the path."""
+        places = 4 * (self.label_of < 0) + 2 * self._opens + self._closes
+        return places[path, None] == places
 
     def encode(self, spans: Spans, n_words: int) -> Array:
         firsts, lasts, labels = spans
@@ -81,4 +88,4 @@ class Scheme:
 
     def decode(self, path: Array) -> Spans:
         firsts = self._opens[path].nonzero()[0]
-        return Spans(firsts, self._closes[path].nonzero()[0] + 1, self._label_of[path[firsts]])
+        return Spans(firsts, self._closes[path].nonzero()[0] + 1, self.label_of[path[firsts]])

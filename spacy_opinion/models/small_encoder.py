@@ -26,10 +26,10 @@ _PARAMS = ("input", "input_bias", "recurrent", "recurrent_bias", "output", "outp
 class SmallEncoder(Encoder):
     def __init__(
         self,
-        embed_width: int = 96,
-        hidden_width: int = 64,
+        embed_width: int = 128,
+        hidden_width: int = 80,
         width: int = 96,
-        dropout: float = 0.1,
+        dropout: float = 0.15,
         vectors: Path | None = None,
     ) -> None:
         params = dict.fromkeys((*_PARAMS, "projection"))

@@ -1,5 +1,6 @@
 """A Hugging Face transformer as the CRF's encoder. A word's vector is that of its first piece."""
 
+import copy
 import json
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -19,7 +20,7 @@ from .words import Words
 # With these limits any sentence fits into 512 positions, so none is truncated.
 _PIECES_A_WORD = 4
 _WORDS_A_ROW = 127
-_PIECES_A_PASS = 1024
+_PIECES_A_PASS = 2048
 _TYPICAL = (
     "I ordered this last week, and it isn't as sturdy as the old one, but the price was really "
     "good and the staff answered all of my questions quickly. Would buy again!"
@@ -27,11 +28,11 @@ _TYPICAL = (
 
 
 class TransformerEncoder(Encoder):
-    def __init__(self, name: str, frozen_layers: int, rate_scale: float, int8: bool) -> None:
+    def __init__(self, name: str, frozen_layers: int, rate_scale: float, quick: bool) -> None:
         super().__init__("transformer", _forward, init=_download, ops=NumpyOps())
         self.source, self.frozen_layers, self.rate_scale = name, frozen_layers, rate_scale
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-        self.int8 = int8 and self.device.type == "cpu"
+        self.quick, self.has_bfloat16 = quick, _has_bfloat16(self.device)
 
     def attach(self, network: Any, tokenizer: tokenizers.Tokenizer) -> None:
         self.network, self.tokenizer = network.to(self.device), tokenizer
@@ -41,17 +42,23 @@ class TransformerEncoder(Encoder):
         for name, param in network.named_parameters():
             param.requires_grad_(not any(part in name for part in frozen))
         self._adam: torch.optim.AdamW | None = None
-        self._quantised: Any = None
+        self._rounded: Any = None
 
     def choose_network(self, is_train: bool) -> Any:
         self.network.train(is_train)
-        if is_train or not self.int8:
-            self._quantised = None
+        if is_train or not self.quick:
+            self._rounded = None
             return self.network
-        if self._quantised is None:
-            sample = torch.tensor([self.tokenizer.encode(_TYPICAL).ids])
-            self._quantised = quantise(self.network, lambda network: network(input_ids=sample))
-        return self._quantised
+        if self._rounded is None:
+            self._rounded = self._round()
+        return self._rounded
+
+    def _round(self) -> Any:
+        """A copy of the network in the quickest number format that the hardware has."""
+        if self.has_bfloat16 or self.device.type == "cuda":
+            return copy.deepcopy(self.network).to(torch.bfloat16)
+        sample = torch.tensor([self.tokenizer.encode(_TYPICAL).ids])
+        return quantise(self.network, lambda network: network(input_ids=sample))
 
     def split(self, spellings: list[str]) -> Array:
         """[types, _PIECES_A_WORD] piece numbers, padded with -1."""
@@ -87,6 +94,13 @@ class TransformerEncoder(Encoder):
         self.attach(network, tokenizers.Tokenizer.from_str(state["tokenizer"]))
 
 
+def _has_bfloat16(device: torch.device) -> bool:
+    """In hardware it takes a third of the time of float32; emulated, it takes longer."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu._is_avx512_bf16_supported()
+
+
 def _download(model: TransformerEncoder, X: Any = None, Y: Any = None) -> None:
     tokenizer = transformers.AutoTokenizer.from_pretrained(model.source).backend_tokenizer
     tokenizer.no_padding()
@@ -102,10 +116,11 @@ def _forward(
     flat, first_piece = pieces[is_piece], np.append(0, is_piece.sum(axis=1).cumsum())
     bounds = np.union1d(words.sentences, _extra_cuts(words.sentences))
     lengths = np.diff(first_piece[bounds]) + 2
-    with torch.set_grad_enabled(is_train):
+    halved = torch.autocast(model.device.type, torch.bfloat16, is_train and model.has_bfloat16)
+    with torch.set_grad_enabled(is_train), halved:
         network = model.choose_network(is_train)
         vectors = torch.zeros(len(words), model.width, device=model.device)
-        for rows in _passes(lengths, 0.7 if is_train else 0.87):
+        for rows in _passes(lengths, 0.6 if is_train else 0.93):
             ids = np.full((len(rows), lengths[rows].max()), model.network.config.pad_token_id)
             inside = [np.arange(bounds[row], bounds[row + 1]) for row in rows]
             for n, row in enumerate(rows):
@@ -118,7 +133,7 @@ def _forward(
             ).last_hidden_state
             which = np.arange(len(rows)).repeat([len(run) for run in inside])
             places = np.concatenate([first_piece[run] - first_piece[run[0]] + 1 for run in inside])
-            vectors[np.concatenate(inside)] = hidden[which, places]
+            vectors[np.concatenate(inside)] = hidden[which, places].float()
 
     def backprop(d_vectors: Array) -> None:
         vectors.backward(torch.tensor(d_vectors, device=model.device))

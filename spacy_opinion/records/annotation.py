@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 POSITIVE, NEGATIVE, NEUTRAL = "positive", "negative", "neutral"
 STRENGTHENS, WEAKENS = "STRENGTHENS", "WEAKENS"
+UNTYPED = "ASPECT"  # the label of an aspect whose corpus has no types
 NOTHING = -1  # in place of a row number
 
 # "Not okay" is a complaint, so a negated lukewarm word is negative.
@@ -82,6 +83,12 @@ class Annotation(NamedTuple):
         """A copy in which `change` has replaced every row that has offsets."""
         spans = {name: rows for name, rows in self._asdict().items() if name != "links"}
         return self._replace(**{name: list(map(change, rows)) for name, rows in spans.items()})
+
+
+class Partial(Annotation):
+    """Labels made under other conventions than ours. Aspects that nobody judges and intensifiers
+    are left unmarked, and an aspect without a link is judged by words that are not marked.
+    """
 
 
 ROW_TYPES = (Aspect, Verdict, Link, Intensifier, Negation)

@@ -4,6 +4,14 @@ import heapq
 import random
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.util import dict_to_dot, load_config
+
+from ..pipes.tagger import Tagger, last_tagger
 
 WORDS_A_SHARD = 50_000
 _LONGEST_REVIEW = 200  # words; longer ones retell more and judge less
@@ -27,6 +35,20 @@ class HeldOut:
         if any(words[n : n + _TELLTALE] in self._openings for n in range(len(words))):
             return ""
         return " ".join(s for s in _SENTENCE_END.split(review) if _words(s) not in self._whole)
+
+
+def load_teacher(path: Path) -> Language:
+    """A trained pipeline; if it has a transformer, that predicts in its quick form."""
+    setting = "components.opinion_crf.model.encoder.quick"
+    is_transformer = setting in dict_to_dot(load_config(path / "config.cfg"))
+    return spacy.load(path, config={setting: True} if is_transformer else {})
+
+
+def tag_together(teacher: Language, texts: Iterable[str]) -> list[Doc]:
+    """In one batch, where a transformer finds enough sentences of each length to fill its passes."""
+    docs = [teacher.make_doc(text) for text in texts]
+    last_tagger(teacher, Tagger).annotate(docs)
+    return docs
 
 
 def make_shards(
