@@ -12,6 +12,7 @@ from .records.opinion import Opinion
 
 _LOADED_ON_USE = {
     "analyze": ".analysis.run",
+    "extract_opinions": ".analysis.extract",
     "clean": ".lang.markup",
     "render": ".records.highlight",
     "self_tag": ".training.selftag",

@@ -1,4 +1,4 @@
-"""Which columns hold the reviews, and what to call the others."""
+"""Which columns hold the reviews, their dates and so on, and what to call the others."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -6,51 +6,86 @@ from typing import Literal
 
 from ..errors import OpinionError
 
-# A column's name, None to recognise it, or False to analyse no title.
-TitleChoice = str | Literal[False] | None
+# A column's name, None to recognise it, or False to do without.
+Choice = str | Literal[False] | None
 
-_PREFIXES = ("", "review", "reviews", "customer", "user")
-_USUAL_NAMES = {
-    role: {prefix + name for prefix in _PREFIXES for name in names.split()}
-    for role, names in {
-        "text": "text review reviews reviewtext body content comment comments feedback sentence",
-        "title": "title headline heading summary subject",
-    }.items()
+HEADER_ROWS_SEARCHED = 30
+
+# Names after a "|" count only where no column has an earlier one. "review" may come first.
+_NAMES = {
+    "text": "text review reviews body content comment comments feedback sentence "
+    "评论 评论内容 评价 评价内容 評論 內容 内容 | message response verbatim",
+    "title": "title headline heading summary subject 标题 標題",
+    "id": "reviewid | id 编号 編號",
+    "date": "date 日期 评论日期 | time timestamp datetime created createdat createddate "
+    "datecreated posted postedat dateposted published publishedat publisheddate "
+    "datepublished submitted submittedat submissiondate at 时间 時間 评论时间 | unixreviewtime",
+    "rating": "rating ratings stars star starrating overallrating 评分 評分 星级 | overall score",
+    "product": "product productname producttitle 产品 產品 商品 商品名称 | item itemname "
+    "model hotel hotelname restaurant restaurantname app appname | productid asin sku itemid",
+}
+_PREFIXES = "", "review", "reviews"
+_WRITER_PREFIXES = "customer", "user"  # "user rating" is a rating, but "user id" is no review's
+_RANKS = {
+    role: {
+        prefix + name: rank
+        for rank, names in enumerate(ranks.split("|"))
+        for name in names.split()
+        for prefix in _PREFIXES + _WRITER_PREFIXES * (role in ("text", "title", "rating"))
+    }
+    for role, ranks in _NAMES.items()
 }
 
 
 @dataclass(frozen=True)
 class Columns:
-    """The columns to analyse."""
+    """The column in each role. Reviews are compared by `by`."""
 
     text: str
     title: str | None = None
+    id: str | None = None
+    date: str | None = None
+    rating: str | None = None
+    product: str | None = None
+    by: str | None = None
 
     @property
     def analysed(self) -> list[str]:
         return [self.text] if self.title is None else [self.title, self.text]
 
 
-def choose_columns(header: Sequence[str], text: str | None, title: TitleChoice) -> Columns:
+def choose_columns(header: Sequence[str], asked: Mapping[str, Choice]) -> Columns:
     """The columns asked for, or else those with a usual name, as `name_columns` calls them."""
     written = dict(zip(name_columns(header), header, strict=True))
-    title_column = _find(written, "title", title) if title else None
-    others = {name: cell for name, cell in written.items() if name != title_column}
-    text_column = _find(others, "text", text)
-    if text_column is None:
+    chosen = {role: _find(written, role, name) for role, name in asked.items() if name}
+    taken = {name for role, name in chosen.items() if role != "by"}
+    free = {name: cell for name, cell in written.items() if name not in taken}
+    chosen |= {role: _find(free, role, None) for role in _NAMES if asked.get(role) is None}
+    text = chosen.pop("text", None)
+    if text is None:
         raise OpinionError(
             "No column has a usual name for review text, such as 'text' or 'review'. The columns "
             f"are {_list(written)}. Name one with --text (text= in Python), or add a header row."
         )
-    if title is None:
-        del written[text_column]
-        title_column = _find(written, "title", None)
-    return Columns(text_column, title_column)
+    if text == chosen.get("title"):
+        raise OpinionError(f"The column {text!r} cannot be both the text and the title.")
+    if asked.get("by") is None:
+        chosen["by"] = chosen.get("product")
+    return Columns(text, **chosen)
 
 
-def is_named_for(cell: str, role: str, asked: str | None) -> bool:
+def is_named_for(cell: str, role: str, asked: Choice) -> bool:
     """Whether this header cell is the one asked for or, if none is, usual for the role."""
-    return _simplify(cell) in ({_simplify(asked)} if asked else _USUAL_NAMES[role])
+    return _simplify(cell) in ([_simplify(asked)] if asked else _RANKS[role])
+
+
+def rate_header(cells: Sequence[str], rows_above: int, text: Choice) -> tuple[int, ...]:
+    """Highest for the widest row that names the text column or, if none does, for the first."""
+    # Data frames are saved with the first header cell blank, so it is not counted.
+    width = sum(bool(cell.strip()) for cell in cells[1:])
+    if any(is_named_for(cell, "text", text) for cell in cells):
+        return 1, width, -rows_above
+    return 0, -rows_above, width
 
 
 def name_columns(header: Sequence[str]) -> list[str]:
@@ -83,15 +118,17 @@ def rename_clashes(names: Collection[str], reserved: Collection[str]) -> dict[st
 def _find(written: Mapping[str, str], role: str, asked: str | None) -> str | None:
     if asked in written:
         return asked
-    found = [name for name, cell in written.items() if is_named_for(cell, role, asked)]
+    ranks = {_simplify(asked): 0} if asked else _RANKS[role]
+    fits = {name: ranks[key] for name, cell in written.items() if (key := _simplify(cell)) in ranks}
+    found = [name for name, rank in fits.items() if rank == min(fits.values())]
     if len(found) > 1:
-        neither = ", or pass --no-title (title=False)" if role == "title" else ""
+        neither = "" if role == "text" else f", or pass --{role} none ({role}=False)"
         raise OpinionError(
-            f"Several columns could hold the review {role}: {_list(found)}. Choose one with "
+            f"Several columns could hold the review's {role}: {_list(found)}. Choose one with "
             f"--{role} ({role}= in Python){neither}."
         )
     if asked and not found:
-        raise OpinionError(f"There is no {role} column {asked!r} among {_list(written)}.")
+        raise OpinionError(f"There is no column {asked!r} for --{role} among {_list(written)}.")
     return found[0] if found else None
 
 

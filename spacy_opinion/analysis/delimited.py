@@ -1,21 +1,45 @@
 """Finding the table in a CSV or TSV file: its separator, its header and its rows.
 
 The header is the row that names the text column, so titles and export details may stand above it.
+The standard library's reader is used because it gives the line of a malformed row.
 """
 
 import csv
+import gzip
+import zlib
+from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
 from ..errors import OpinionError
-from .columns import is_named_for
+from .columns import HEADER_ROWS_SEARCHED, Choice, rate_header
 
 _SEPARATORS = ",;\t|"
-_ROWS_SEARCHED = 30
 _LONGEST_CELL = 2**31 - 1
+
+
+@dataclass(frozen=True)
+class TextFile:
+    path: Path
+    encoding: str
+    is_gzipped: bool
+
+    def lines(self) -> Iterator[str]:
+        """With their ends as they are, since offsets count them."""
+        opener = gzip.open if self.is_gzipped else open
+        try:
+            with opener(self.path, "rt", encoding=self.encoding, newline="") as lines:
+                yield next(lines, "").removeprefix("\ufeff")
+                yield from lines
+        except UnicodeError:
+            raise OpinionError(
+                f'{self.path} is not {self.encoding} text. Save it as UTF-8 (in Excel, "CSV '
+                'UTF-8"), or name its encoding with --encoding, such as cp1252, utf-16 or gb18030.'
+            ) from None
+        except (LookupError, EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise OpinionError(f"Cannot read {self.path}: {error}") from None
 
 
 @dataclass(frozen=True)
@@ -27,59 +51,43 @@ class Layout:
     spaced: bool = False  # a space follows each separator
 
 
-def read_lines(path: Path) -> Iterator[str]:
-    # Line ends stay as they are, since offsets count them.
-    with path.open(encoding="utf-8-sig", newline="") as lines:
-        try:
-            yield from lines
-        except UnicodeDecodeError:
-            raise OpinionError(
-                f'{path} is not UTF-8 text. Save it again as UTF-8 (in Excel, "CSV UTF-8").'
-            ) from None
-
-
-def find_layouts(path: Path, text: str | None) -> list[Layout]:
+def find_layouts(file: TextFile, text: Choice) -> list[Layout]:
     """The likeliest ways to read the file. There are several where the header is one cell."""
-    scored = []
+    rated = []
     for separator in _SEPARATORS:
-        rows = _split(path, Layout(separator), strict=False)
-        for number, (_, cells) in enumerate(islice(rows, _ROWS_SEARCHED)):
+        rows = _split(file, Layout(separator), strict=False)
+        for number, (_, cells) in enumerate(islice(rows, HEADER_ROWS_SEARCHED)):
             if any(map(str.strip, cells)):
-                names_text = any(is_named_for(cell, "text", text) for cell in cells)
-                # Data frames are saved with the first header cell blank, so it is not counted.
-                width = sum(bool(cell.strip()) for cell in cells[1:])
                 spaced = len(cells) > 1 and all(cell.startswith(" ") for cell in cells[1:])
                 layout = Layout(separator, rows_above=number, spaced=spaced)
-                scored.append(((names_text, width if names_text else -number, width), layout))
-    if not scored:
-        raise OpinionError(f"{path} is empty.")
-    best = max(score for score, _ in scored)
-    likeliest = [layout for score, layout in scored if score == best]
-    top = min(layout.rows_above for layout in likeliest)
-    layouts = [_with_header(path, layout) for layout in likeliest if layout.rows_above == top]
+                rated.append((rate_header(cells, number, text), layout))
+    if not rated:
+        raise OpinionError(f"{file.path} is empty.")
+    best = max(rating for rating, _ in rated)
+    layouts = [_with_header(file, layout) for rating, layout in rated if rating == best]
     # Many programs write TSV without quoting, so a cell may well start with a quotation mark.
     return layouts + [replace(each, quoted=False) for each in layouts if each.separator == "\t"]
 
 
-def check_rows(path: Path, layouts: Sequence[Layout], needed: int) -> tuple[Layout, int, int]:
-    """The first layout that fits every row, the number of rows, and that of columns in use."""
-    try:
-        return layouts[0], *_measure(path, layouts[0], needed)
-    except OpinionError:
-        for layout in layouts[1:]:
-            with suppress(OpinionError):
-                return layout, *_measure(path, layout, needed)
-        raise
+def choose_layout(file: TextFile, layouts: Sequence[Layout], needed: int) -> Layout:
+    """The first that fits every row, or else the likeliest, whose fault reading will name."""
+    for layout in layouts if len(layouts) > 1 else ():
+        try:
+            deque(read_rows(file, layout, needed), maxlen=0)
+        except OpinionError:
+            continue
+        return layout
+    return layouts[0]
 
 
-def read_rows(path: Path, layout: Layout, needed: int) -> Iterator[list[str]]:
+def read_rows(file: TextFile, layout: Layout, needed: int) -> Iterator[list[str]]:
     """The rows below the header, as wide as it. Only cells after the `needed` may be missing."""
     width = len(layout.header)
-    for line, cells in islice(_split(path, layout, strict=True), layout.rows_above + 1, None):
+    for line, cells in islice(_split(file, layout, strict=True), layout.rows_above + 1, None):
         if len(cells) != width:
             if any(map(str.strip, cells if len(cells) < needed else cells[width:])):
                 raise OpinionError(
-                    f"{path}, line {line}: the header has {width} cells and this row has "
+                    f"{file.path}, line {line}: the header has {width} cells and this row has "
                     f"{len(cells)}. A cell that holds {layout.separator!r} or a line break must "
                     "be in double quotes."
                 )
@@ -87,28 +95,16 @@ def read_rows(path: Path, layout: Layout, needed: int) -> Iterator[list[str]]:
         yield cells
 
 
-def _with_header(path: Path, layout: Layout) -> Layout:
-    _, header = next(islice(_split(path, layout, strict=False), layout.rows_above, None))
+def _with_header(file: TextFile, layout: Layout) -> Layout:
+    _, header = next(islice(_split(file, layout, strict=False), layout.rows_above, None))
     return replace(layout, header=header)
 
 
-def _measure(path: Path, layout: Layout, needed: int) -> tuple[int, int]:
-    n_rows, width = 0, _count_used(layout.header)
-    for cells in read_rows(path, layout, needed):
-        n_rows += 1
-        width = max(width, _count_used(cells))
-    return n_rows, width
-
-
-def _count_used(cells: Sequence[str]) -> int:
-    return next((count for count in range(len(cells), 0, -1) if cells[count - 1].strip()), 0)
-
-
-def _split(path: Path, layout: Layout, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
+def _split(file: TextFile, layout: Layout, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
     """Each row's first line number and its cells."""
     csv.field_size_limit(_LONGEST_CELL)
     reader = csv.reader(
-        read_lines(path),
+        file.lines(),
         delimiter=layout.separator,
         quoting=csv.QUOTE_MINIMAL if layout.quoted else csv.QUOTE_NONE,
         skipinitialspace=layout.spaced,
@@ -121,6 +117,6 @@ def _split(path: Path, layout: Layout, *, strict: bool) -> Iterator[tuple[int, l
             line = reader.line_num + 1
     except csv.Error as error:
         raise OpinionError(
-            f"{path}, line {line}: this row is not valid CSV ({error}). A quoted cell must end "
-            'with a quotation mark, and any inside it must be doubled ("").'
+            f"{file.path}, line {line}: this row is not valid CSV ({error}). A quoted cell must "
+            'end with a quotation mark, and any inside it must be doubled ("").'
         ) from None

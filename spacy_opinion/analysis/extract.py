@@ -1,26 +1,27 @@
 """From a batch of rows to a batch of opinions. Batches share nothing but the pipeline."""
 
 import os
-from collections import Counter
-from collections.abc import Iterator
+import threading
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import polars as pl
-import spacy
 from spacy.language import Language
-from spacy.tokens import Span
+from spacy.tokens import Doc, Span
+from spacy.util import minibatch
 
-from ..errors import OpinionError
 from ..lang.markup import CleanText, clean
-from ..pipes.tagger import Tagger
+from ..models.words import WordReader
 from ..records.extensions import get_opinions
 from ..records.opinion import Opinion
-from ..records.store import DEFAULT_KEY
-from .columns import Columns, rename_clashes
+from .columns import Choice, choose_columns, rename_clashes
+from .frames import to_polars
+from .language import find_foreign_language
+from .pipeline import Model, Recipe, find_key
 
-Model = Language | str | os.PathLike[str] | None
-
-ANALYSED, EMPTY = "analysed", "empty"
+EMPTY, FOREIGN = "empty", "in another language"
 LIST_SEPARATOR = " | "
 SCHEMA = {
     "row": pl.Int64,
@@ -30,6 +31,7 @@ SCHEMA = {
     "polarity": pl.String,
     "score": pl.Float64,
     "confidence": pl.Float64,
+    "sentence": pl.String,
     "aspect_type": pl.String,
     "prior_polarity": pl.String,
     "explicit": pl.Boolean,
@@ -40,12 +42,20 @@ SCHEMA = {
     "aspect_end": pl.Int64,
     "opinion_start": pl.Int64,
     "opinion_end": pl.Int64,
+    "sentence_start": pl.Int64,
 }
+CATEGORY_COLUMNS = "category", "inferred", "rival"  # added once every review has been read
+RESERVED = *SCHEMA, *CATEGORY_COLUMNS
+SKIPPED_SCHEMA = {"row": pl.Int64, "reason": pl.String, "language": pl.String}
+
+_CELLS_AT_ONCE = 64
+_read_words = WordReader()
+_ONE_THREAD = threading.Lock()  # pipelines keep caches, and a cluster's workers run threads
 
 
 class Batch(NamedTuple):
-    opinions: pl.DataFrame
-    rows: Counter[str]  # how many input rows met each fate
+    opinions: pl.DataFrame  # SCHEMA's columns, and then the input's that were not analysed
+    skipped: pl.DataFrame  # the rows that are empty or in another language
 
 
 class _Cell(NamedTuple):
@@ -54,77 +64,91 @@ class _Cell(NamedTuple):
     content: CleanText
 
 
-def load_pipeline(model: Model) -> Language:
-    """The pipeline given or named, or else the bundled English one."""
-    if model is None:
-        nlp = spacy.blank("en")
-        nlp.add_pipe("opinion_crf")
-        return nlp
-    if isinstance(model, Language):
-        return model
-    try:
-        return spacy.load(os.fspath(model))
-    except (OSError, ValueError) as error:
-        raise OpinionError(f"Cannot load the pipeline {model}: {error}") from None
-
-
 def extract_opinions(
-    rows: pl.DataFrame, nlp: Language, columns: Columns, first_row: int = 1
+    rows: Any,
+    first_row: int = 1,
+    *,
+    text: str | None = None,
+    title: Choice = None,
+    model: Model | Recipe = None,
+    lang: str | None = None,
 ) -> Batch:
-    """One row for each opinion: SCHEMA's columns, and then those that were not analysed."""
-    key = _find_key(nlp)
-    cells = list(_read_cells(rows, columns, first_row, nlp.max_length))
-    docs = nlp.pipe(cell.content.text for cell in cells)
-    records = [
-        _describe(opinion, cell)
-        for cell, doc in zip(cells, docs, strict=True)
-        for opinion in get_opinions(doc, key)
-    ]
-    fields = list(zip(*records, strict=True))  # polars reads columns faster than rows
+    """The opinions in a polars, pandas or Arrow table, whose rows count from `first_row`.
+
+    The settings are those of `analyze`. A process loads the pipeline once and keeps it.
+    """
+    table = to_polars(rows)
+    others = dict.fromkeys(("id", "date", "rating", "product"), False)
+    names = choose_columns(table.columns, {"text": text, "title": title, **others}).analysed
+    if not isinstance(model, Language | Recipe):
+        model = Recipe(None if model is None else os.fspath(model), lang)
+    with _ONE_THREAD:
+        nlp = model.load() if isinstance(model, Recipe) else model
+        cells, skipped = _read_cells(table[names].cast(pl.String), first_row, nlp)
+        fields = list(zip(*_describe_all(cells, nlp), strict=True))
     opinions = pl.DataFrame(fields, SCHEMA, orient="col").with_columns(pl.col(pl.Float64).round(3))
-    others = {name: rows[name] for name in rows.columns if name not in columns.analysed}
-    renamed, positions = rename_clashes(others, SCHEMA), opinions["row"] - first_row
-    carried = [
-        values.gather(positions).alias(renamed.get(name, name)) for name, values in others.items()
-    ]
-    n_analysed = len({cell.row for cell in cells})
-    fates = Counter({ANALYSED: n_analysed, EMPTY: len(rows) - n_analysed})
-    return Batch(opinions.hstack(carried), fates)
-
-
-def _find_key(nlp: Language) -> str:
-    keys = [pipe.cfg["key"] for _, pipe in nlp.pipeline if isinstance(pipe, Tagger)]
-    if not keys:
-        raise OpinionError(
-            f"This pipeline has no component that finds opinions (it has {nlp.pipe_names}). "
-            'Add one with nlp.add_pipe("opinion_crf"), or name no model to use the bundled one.'
-        )
-    return DEFAULT_KEY if DEFAULT_KEY in keys else keys[-1]
+    carried = [table[name] for name in table.columns if name not in names]
+    renamed = rename_clashes([column.name for column in carried], RESERVED)
+    positions = opinions["row"] - first_row
+    return Batch(
+        opinions.hstack(
+            [column.gather(positions) for column in pl.DataFrame(carried).rename(renamed)]
+        ),
+        pl.DataFrame(skipped, SKIPPED_SCHEMA, orient="row"),
+    )
 
 
 def _read_cells(
-    rows: pl.DataFrame, columns: Columns, first_row: int, max_length: int
-) -> Iterator[_Cell]:
-    names = columns.analysed
-    table = zip(*(rows[name].to_list() for name in names), strict=True)
-    for row, cells in enumerate(table, first_row):
-        for name, raw in zip(names, cells, strict=True):
-            content = clean(raw or "")
-            if len(content.text) > max_length:
-                raise OpinionError(
-                    f"Row {row}, column {name!r} has {len(content.text):,} characters, and the "
-                    f"pipeline's max_length is {max_length:,}. Split that review, or pass "
-                    "spacy_opinion.analyze a pipeline with a higher nlp.max_length."
-                )
-            if content.text.strip():
-                yield _Cell(row, name, content)
+    table: pl.DataFrame, first_row: int, nlp: Language
+) -> tuple[list[_Cell], list[tuple[int, str, str | None]]]:
+    cells: list[_Cell] = []
+    skipped: list[tuple[int, str, str | None]] = []
+    for row, values in enumerate(table.iter_rows(named=True), first_row):
+        review = [_Cell(row, name, clean(raw or "")) for name, raw in values.items()]
+        review = [cell for cell in review if cell.content.text.strip()]
+        if not review:
+            skipped.append((row, EMPTY, None))
+        elif language := find_foreign_language(" ".join(c.content.text for c in review), nlp):
+            skipped.append((row, FOREIGN, language))
+        else:
+            cells += review
+    return cells, skipped
 
 
-def _describe(opinion: Opinion, cell: _Cell) -> tuple[Any, ...]:
-    """The opinion's values, in SCHEMA's order."""
-    content, aspect, intensifiers = cell.content, opinion.aspect, opinion.intensifiers
-    words, start, end = _locate(opinion.span, content)
-    about, about_start, about_end = (None,) * 3 if aspect is None else _locate(aspect, content)
+def _describe_all(cells: Sequence[_Cell], nlp: Language) -> Iterator[tuple[Any, ...]]:
+    key = find_key(nlp)
+    docs = nlp.pipe(cell.content.text for cell in cells)
+    for pairs in minibatch(zip(cells, docs, strict=True), _CELLS_AT_ONCE):
+        sentences = _find_sentences([doc for _, doc in pairs])
+        for (cell, doc), (starts, ends) in zip(pairs, sentences, strict=True):
+            for opinion in get_opinions(doc, key):
+                yield _describe(opinion, cell, starts, ends)
+
+
+def _find_sentences(docs: Sequence[Doc]) -> Iterator[tuple[list[int], list[int]]]:
+    """Where each Doc's sentences start and end, as the taggers cut them."""
+    words = _read_words(docs)
+    starts = words.starts[words.sentences[:-1]].tolist()
+    ends = words.ends[words.sentences[1:] - 1].tolist()
+    for first, last in pairwise(words.sentences.searchsorted(words.doc_bounds).tolist()):
+        yield starts[first:last], ends[first:last]
+
+
+def _describe(
+    opinion: Opinion, cell: _Cell, starts: Sequence[int], ends: Sequence[int]
+) -> tuple[Any, ...]:
+    """The opinion's values, in SCHEMA's order. `starts` and `ends` are the sentences'."""
+    content, span, aspect = cell.content, opinion.span, opinion.aspect
+    intensifiers = opinion.intensifiers
+    first, last = span.start_char, span.end_char
+    words, start, end = _locate(first, last, content)
+    about = about_start = about_end = None
+    if aspect is not None:
+        about, about_start, about_end = _locate(aspect.start_char, aspect.end_char, content)
+        first, last = min(first, aspect.start_char), max(last, aspect.end_char)
+    first = min(first, starts[bisect_right(starts, first) - 1])
+    last = max(last, ends[bisect_right(starts, last - 1) - 1])
+    _, sentence_start, sentence_end = _locate(first, last, content)
     return (
         cell.row,
         cell.column,
@@ -133,6 +157,7 @@ def _describe(opinion: Opinion, cell: _Cell) -> tuple[Any, ...]:
         opinion.polarity,
         opinion.score,
         opinion.confidence,
+        content.raw[sentence_start:sentence_end],
         None if aspect is None else aspect.label_,
         opinion.prior_polarity,
         opinion.explicit,
@@ -143,16 +168,16 @@ def _describe(opinion: Opinion, cell: _Cell) -> tuple[Any, ...]:
         about_end,
         start,
         end,
+        sentence_start,
     )
 
 
-def _locate(span: Span, content: CleanText) -> tuple[str, int, int]:
-    """The span's words, and its offsets in the original cell. Slicing is faster than Span.text."""
-    start, end = span.start_char, span.end_char
+def _locate(start: int, end: int, content: CleanText) -> tuple[str, int, int]:
+    """These characters of the clean text, and their offsets in the original cell."""
     if content.text == content.raw:
         return content.text[start:end], start, end
     return content.text[start:end], *content.raw_offsets(start, end)
 
 
 def _join(spans: tuple[Span, ...], content: CleanText) -> str:
-    return LIST_SEPARATOR.join(_locate(span, content)[0] for span in spans)
+    return LIST_SEPARATOR.join(content.text[span.start_char : span.end_char] for span in spans)

@@ -1,122 +1,94 @@
-"""The one place that reads input: a file or a data frame, as batches of text cells."""
+"""A first reading of the whole input, so that a fault shows before the long work starts."""
 
-import os
-import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import polars as pl
 
 from ..errors import OpinionError
-from . import delimited
-from .columns import Columns, TitleChoice, choose_columns, is_named_for, name_columns
+from .columns import Columns, rename_clashes
+from .extract import RESERVED
+from .source import FILE_COLUMN, Source
+from .values import parse_dates, parse_ratings
 
-SAMPLE = Path(__file__).with_name("sample_reviews.csv")
-_ROWS_A_BATCH = 500
+_SHORTEST_COPY = 30  # characters; many people write "Great product, works well" on their own
+_UNNAMED = r"^(column_\d+|Unnamed: \d+)$"  # mostly a saved index, or a trailing separator
 
 
-@dataclass(frozen=True)
 class Reviews:
-    """A table whose shape has been checked. `notes` say what is unusual in how it is read."""
+    """`facts` has, for each row: row, id, date, rating, group, product, length and is_duplicate."""
 
-    names: Sequence[str]
-    columns: Columns
-    n_rows: int
-    read_rows: Callable[[], Iterable[Sequence[str | None]]]
-    path: Path | None = None
-    notes: Sequence[str] = ()
+    def __init__(self, source: Source, day_first: bool | None) -> None:
+        self.source, self.columns, self.notes = source, source.columns, list(source.notes)
+        facts, shape, filled = [], pl.DataFrame(), set()
+        for rows in source.batches():
+            facts.append(_find_facts(rows, self.columns))
+            shape = pl.concat([shape, rows.clear()], how="diagonal_relaxed")
+            filled |= {cells.name for cells in rows if cells.count()}
+        if not sum(map(len, facts)):
+            raise OpinionError(f"There are no rows of reviews in {source.name}.")
+        blank = set(shape.select(pl.col(_UNNAMED)).columns) - filled - {*self.columns.analysed}
+        self._shape = shape.drop(blank)
+
+        table = pl.concat(facts).with_row_index("row", 1).cast({"row": pl.Int64})
+        # A short review is a copy only if its id says so.
+        writer = pl.when(pl.col("length") < _SHORTEST_COPY).then(pl.col("id"))
+        may_repeat = (pl.col("length") >= _SHORTEST_COPY) | writer.is_not_null()
+        repeats = ~pl.struct("key", writer).is_first_distinct()
+        self.facts = table.with_columns(
+            self._parse(table["date"], partial(parse_dates, day_first=day_first)),
+            self._parse(table["rating"], parse_ratings),
+            *(
+                pl.first(name).over(pl.col(name).str.to_lowercase())
+                for name in ("group", "product")
+            ),
+            is_duplicate=may_repeat & repeats & (pl.col("length") > 0),
+        ).drop("key")
+        carried = [name for name in self._shape.columns if name not in self.columns.analysed]
+        for name, new in rename_clashes(carried, RESERVED).items():
+            self.notes.append(f"The column {name!r} is called {new!r} in the output.")
 
     def batches(self) -> Iterator[tuple[int, pl.DataFrame]]:
-        """The number of each batch's first row, counting from 1, and its rows."""
-        rows, first_row = iter(self.read_rows()), 1
-        schema = dict.fromkeys(self.names, pl.String)
-        while batch := list(islice(rows, _ROWS_A_BATCH)):
-            cells = {name: [row[at] or None for row in batch] for at, name in enumerate(schema)}
-            try:
-                table = pl.DataFrame(cells, schema)
-            except UnicodeEncodeError as error:  # half an emoji, as cut-off JSON leaves
-                raise OpinionError(f"The cell {error.object[:60]!r} is not valid text.") from None
-            yield first_row, table
-            first_row += len(batch)
+        """The number of each batch's first row, and its rows. Duplicates have lost their text."""
+        first_row = 1
+        for rows in self.source.batches():
+            rows = pl.concat([self._shape, rows], how="diagonal_relaxed")[self._shape.columns]
+            is_new = ~self.facts["is_duplicate"].slice(first_row - 1, len(rows))
+            texts = (pl.when(is_new).then(rows[name]).alias(name) for name in self.columns.analysed)
+            yield first_row, rows.with_columns(texts)
+            first_row += len(rows)
+
+    def check_lengths(self, limit: int) -> None:
+        for row, length in self.facts.filter(pl.col("length") > limit)["row", "length"].iter_rows():
+            raise OpinionError(
+                f"Row {row} has {length:,} characters, and the pipeline's max_length is {limit:,}. "
+                "Split that review, or pass spacy_opinion.analyze a pipeline with a higher one."
+            )
+
+    def _parse(self, cells: pl.Series, parse: Callable[[pl.Series], pl.Series]) -> pl.Series:
+        values = parse(cells).alias(cells.name)
+        unread = cells.filter(values.is_null()).drop_nulls()
+        if len(unread):
+            self.notes.append(
+                f"Rows whose {cells.name} cannot be read: {len(unread):,}, such as "
+                f"{unread[0][:40]!r}. They are analysed without one."
+            )
+        return values
 
 
-def open_reviews(source: Any, text: str | None = None, title: TitleChoice = None) -> Reviews:
-    """Check a path or a polars or pandas frame, and choose its columns."""
-    if isinstance(source, str | os.PathLike):
-        reviews = _open_file(Path(source), text, title)
-    else:
-        reviews = _open_frame(source, text, title)
-    if not reviews.n_rows:
-        raise OpinionError(f"{reviews.path or 'The data frame'} has no rows of reviews.")
-    return reviews
+def _find_facts(rows: pl.DataFrame, columns: Columns) -> pl.DataFrame:
+    def tidy(name: str | None) -> pl.Series:
+        cells = rows[name] if name else pl.repeat(None, len(rows), eager=True)
+        return cells.cast(pl.String).str.strip_chars().replace("", None)
 
-
-def _open_file(path: Path, text: str | None, title: TitleChoice) -> Reviews:
-    if not path.is_file():
-        raise OpinionError(f"{path} {'is not a file' if path.exists() else 'does not exist'}.")
-    if path.suffix.lower() not in _OPENERS:
-        raise OpinionError(
-            f"Cannot read {path}: its name must end in one of {', '.join(_OPENERS)}. "
-            "Save it as CSV, or pass it to spacy_opinion.analyze as a data frame."
-        )
-    return _OPENERS[path.suffix.lower()](path, text, title)
-
-
-def _open_table(path: Path, text: str | None, title: TitleChoice) -> Reviews:
-    layouts = delimited.find_layouts(path, text)
-    columns = choose_columns(layouts[0].header, text, title)
-    names = name_columns(layouts[0].header)
-    needed = names.index(columns.text) + 1
-    layout, n_rows, width = delimited.check_rows(path, layouts, needed)
-    notes = []
-    if layout.rows_above:
-        notes.append(f"The header is row {layout.rows_above + 1}; what is above it is left out.")
-    if not layout.quoted:
-        notes.append("Cells are not quoted as in CSV, so quotation marks are read as text.")
-    return Reviews(
-        names[: max(width, *(names.index(name) + 1 for name in columns.analysed))],
-        columns,
-        n_rows,
-        lambda: delimited.read_rows(path, layout, needed),
-        path,
-        notes,
+    names = {*rows.select(pl.exclude(_UNNAMED)).columns} - {columns.id, FILE_COLUMN}
+    compared = sorted(filter(None, {*names, columns.text, columns.title, columns.by}))
+    lengths = [tidy(name).str.len_chars() for name in columns.analysed]
+    return pl.DataFrame(
+        {
+            **{role: tidy(getattr(columns, role)) for role in ("id", "date", "rating", "product")},
+            "group": tidy(columns.by),
+            "length": pl.DataFrame(lengths).sum_horizontal().cast(pl.Int64),
+            "key": pl.DataFrame([tidy(name) for name in compared]).hash_rows(),
+        }
     )
-
-
-def _open_text(path: Path, text: str | None, title: TitleChoice) -> Reviews:
-    """One review a line, unless it is a table: Excel saves tab-separated files as .txt."""
-    layout = delimited.find_layouts(path, text)[0]
-    has_header = layout.rows_above == 0 or layout.separator == "\t"
-    names_text = any(is_named_for(cell, "text", text) for cell in layout.header)
-    if text or title or (has_header and names_text and len(layout.header) > 1):
-        return _open_table(path, text, title)
-
-    def read_rows() -> Iterator[list[str]]:
-        return ([line.rstrip("\r\n")] for line in delimited.read_lines(path))
-
-    n_rows = sum(1 for _ in read_rows())
-    return Reviews(["text"], Columns("text"), n_rows, read_rows, path, ["Each line is one review."])
-
-
-def _open_frame(frame: Any, text: str | None, title: TitleChoice) -> Reviews:
-    pandas = sys.modules.get("pandas")  # whoever has such a frame has imported it
-    if not isinstance(frame, (pl.DataFrame, pandas.DataFrame) if pandas else pl.DataFrame):
-        raise OpinionError(
-            f"analyze takes a path or a polars or pandas DataFrame, not {type(frame).__name__}."
-        )
-
-    def read_rows() -> Iterator[list[str | None]]:
-        if isinstance(frame, pl.DataFrame):
-            rows = frame.fill_nan(None).iter_rows()
-        else:
-            rows = frame.astype(object).where(frame.notna(), None).itertuples(False, None)
-        return ([None if cell is None else str(cell) for cell in row] for row in rows)
-
-    header = [str(name) for name in frame.columns]
-    return Reviews(name_columns(header), choose_columns(header, text, title), len(frame), read_rows)
-
-
-_OPENERS = {".csv": _open_table, ".tsv": _open_table, ".txt": _open_text}

@@ -1,78 +1,140 @@
-"""The whole job: read, extract, write and count."""
+"""The whole job: read, extract, file under categories and write."""
 
 import os
-from collections.abc import Callable
-from contextlib import ExitStack
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import Any, Generic, TypeVar
 
 import polars as pl
 
 from ..errors import OpinionError
-from .columns import Columns, TitleChoice
-from .extract import Batch, Model, extract_opinions, load_pipeline
-from .reviews import Reviews, open_reviews
-from .spreadsheet import writing_csv
-from .summary import Summary
+from .categories import Categories, find_categories
+from .columns import Columns
+from .extract import CATEGORY_COLUMNS, EMPTY, FOREIGN, RESERVED, SCHEMA
+from .outputs import CATEGORIES, GROUPING, REPORT, SKIPPED, WRITERS, Outputs
+from .parts import Part, make_parts
+from .pipeline import prepare_pipeline
+from .report.page import write_report
+from .report.table import category_table
+from .reviews import Reviews
+from .settings import Settings
+from .source import Source
+from .spreadsheet import write_csv
 
-OPINIONS_FILE = "opinions.csv"
+ANALYSED, DUPLICATE = "analysed", "duplicate"
+_REVIEW_COLUMNS = "row", "date", "rating", "group", "product"
+
+_Frame = TypeVar("_Frame", pl.DataFrame, pl.LazyFrame)
+# Called once the input has been checked. What it yields is told of each batch's number of rows.
+Watcher = Callable[[Reviews], AbstractContextManager[Callable[[int], None]]]
 
 
 @dataclass(frozen=True)
-class Analysis:
-    """What `analyze` found. `rows` counts the input's rows as "analysed" or "empty"."""
+class Analysis(Generic[_Frame]):
+    """What `analyze` found. docs/analysis.md describes each attribute."""
 
-    opinions: pl.DataFrame
-    aspects: pl.DataFrame
+    opinions: _Frame
+    categories: pl.DataFrame
+    skipped: pl.DataFrame
     rows: dict[str, int]
+    resumed: int
     columns: Columns
+    notes: list[str]
+    files: list[Path]
 
 
 def analyze(
-    source: Any,
-    output: str | os.PathLike[str] | None = None,
-    *,
-    text: str | None = None,
-    title: TitleChoice = None,
-    model: Model = None,
-) -> Analysis:
-    """Find the opinions in a CSV, TSV or text file, or in a polars or pandas DataFrame.
+    source: Any, output: str | os.PathLike[str] | None = None, **settings: Any
+) -> Analysis[pl.DataFrame]:
+    """Find the opinions in a file or folder of reviews, or in a polars, pandas or Arrow table.
 
-    output: a folder to write opinions.csv in.
-    text, title: column names, recognised if left out. `title=False` analyses no title.
+    output: a folder for the opinions, the categories and the report.
+    text, title, id, date, rating, product: column names, recognised if left out. False for none.
     model: a pipeline with an opinion component, or its name or path.
+    by, day_first, encoding, sheet, lang, categories, format, jobs, scheduler: as in the command.
     """
-    reviews = open_reviews(source, text, title)
-    batches: list[Batch] = []
-    summary = run(reviews, model, None if output is None else Path(output), batches.append)
-    opinions = pl.concat(batch.opinions for batch in batches)
-    return Analysis(opinions, summary.by_aspect(), dict(summary.rows), reviews.columns)
+    with running(source, output, Settings(**settings), lambda _: nullcontext(_ignore)) as result:
+        return replace(result, opinions=result.opinions.collect())  # type: ignore[arg-type, return-value]
 
 
-def run(
-    reviews: Reviews, model: Model, output: Path | None, on_batch: Callable[[Batch], None]
-) -> Summary:
-    """Analyse the reviews a batch at a time, keeping only counts."""
-    if output:
-        _check_output(output, reviews.path)
-    nlp, summary = load_pipeline(model), Summary()
-    with ExitStack() as files:
-        write = files.enter_context(writing_csv(output / OPINIONS_FILE)) if output else None
-        for first_row, rows in reviews.batches():
-            batch = extract_opinions(rows, nlp, reviews.columns, first_row)
-            if write:
-                write(batch.opinions)
-            summary.add(batch)
-            on_batch(batch)
-    return summary
+@contextmanager
+def running(
+    given: Any, output: str | os.PathLike[str] | None, settings: Settings, watch: Watcher
+) -> Iterator[Analysis[pl.LazyFrame]]:
+    """Do the job. The opinions, which may not fit in memory, can be read inside the block."""
+    grouping = None if settings.categories is None else Path(settings.categories)
+    with TemporaryDirectory() if output is None else nullcontext(output) as folder:
+        outputs = Outputs(Path(folder), settings.format, grouping)
+        with outputs.working() as scratch:
+            source = Source(given, settings, outputs.folder, scratch)
+            outputs.check(source.files)
+            reviews = Reviews(source, settings.day_first)
+            nlp, recipe = prepare_pipeline(settings.model, settings.lang)
+            lang = str(nlp.lang)
+            reviews.check_lengths(nlp.max_length)
+            if grouping:  # a fault in the file should show now, not after the long pass
+                nobody = reviews.facts.clear().lazy()
+                find_categories(pl.LazyFrame(schema=SCHEMA), nobody, lang, grouping)
+
+            with watch(reviews) as advance:
+                parts, resumed = make_parts(reviews, nlp, recipe, settings, outputs.work, advance)
+                skipped = _list_skipped(reviews, parts)
+                rows = _count_rows(len(reviews.facts), skipped, lang)
+                kept = reviews.facts.join(skipped, "row", "anti", maintain_order="left")
+                analysed = kept.lazy().select(_REVIEW_COLUMNS)
+                found = _scan([part.opinions for part in parts]).select(*SCHEMA)
+                categories = find_categories(found, analysed, lang, grouping)
+                opinions = _file_opinions(parts, categories, scratch)
+                own = opinions.select(RESERVED)
+                table, files = category_table(own, analysed), []
+                if output is not None:
+                    WRITERS[settings.format](opinions, scratch / outputs.opinions)
+                    write_csv(table.lazy(), scratch / CATEGORIES)
+                    write_csv(skipped.lazy(), scratch / SKIPPED)
+                    categories.save(scratch / GROUPING)
+                    about = {"source": source.name, "group_name": reviews.columns.by, "lang": lang}
+                    write_report(scratch / REPORT, own, analysed, rows=rows, **about)  # type: ignore[arg-type]
+                    files = outputs.publish(scratch)
+            yield Analysis(
+                opinions, table, skipped, rows, resumed, reviews.columns, reviews.notes, files
+            )
 
 
-def _check_output(output: Path, source: Path | None) -> None:
-    target = (output / OPINIONS_FILE).resolve()
-    if output.exists() and not output.is_dir():
-        raise OpinionError(f"The output must be a folder, and {output} is a file.")
-    if target.is_dir():
-        raise OpinionError(f"{target} is a folder. Choose another output folder.")
-    if source and target.exists() and target.samefile(source):
-        raise OpinionError(f"{target} is the input file. Choose another output folder.")
+def _list_skipped(reviews: Reviews, parts: list[Part]) -> pl.DataFrame:
+    reason = pl.when("is_duplicate").then(pl.lit(DUPLICATE)).otherwise("reason").alias("reason")
+    skipped = _scan([part.skipped for part in parts]).collect()
+    return skipped.join(reviews.facts, "row").select("row", "id", reason, "language").sort("row")
+
+
+def _count_rows(total: int, skipped: pl.DataFrame, lang: str) -> dict[str, int]:
+    counts = {why: int((skipped["reason"] == why).sum()) for why in (EMPTY, DUPLICATE, FOREIGN)}
+    if len(skipped) == total and counts[FOREIGN]:
+        raise OpinionError(
+            f"No review is in the pipeline's language, {lang!r}. Most seem to be in "
+            f"{skipped['language'].drop_nulls().mode().min()!r}. Choose a pipeline with --lang or "
+            "--model."
+        )
+    return {ANALYSED: total - len(skipped), **counts}
+
+
+def _file_opinions(parts: list[Part], categories: Categories, folder: Path) -> pl.LazyFrame:
+    """With their categories. A part at a time, so that memory does not grow with the input."""
+    first = "row", "column", "category", "aspect", "opinion", "polarity"
+    own = list(dict.fromkeys((*first, *SCHEMA, *CATEGORY_COLUMNS)))
+    paths = [folder / part.opinions.name for part in parts]
+    for part, path in zip(parts, paths, strict=True):
+        opinions = _scan([part.opinions]).collect()
+        filed = categories.assign(opinions.lazy().select(*SCHEMA)).select(own).collect()
+        filed.hstack(opinions.drop(*SCHEMA)).write_parquet(path)
+    return _scan(paths)
+
+
+def _scan(paths: list[Path]) -> pl.LazyFrame:
+    return pl.scan_parquet(paths, glob=False, hive_partitioning=False)
+
+
+def _ignore(n_rows: int) -> None:
+    pass

@@ -1,12 +1,9 @@
 """CSV that Excel opens correctly, and in which nothing runs as a formula."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import polars as pl
 
-from ..files import replacing
 from .columns import name_columns
 
 _SIGN = "[-=+@－＝＋＠]"
@@ -16,28 +13,17 @@ _NUMBER = r"^\s*[-+][.,]?[0-9][0-9.,]*([eE][-+]?[0-9]+)?%?\s*$"
 _FORMULA = rf'(^[\s\x00]*|[;\t\r\n]"*)({_SIGN})'
 
 
-@contextmanager
-def writing_csv(path: Path) -> Iterator[Callable[[pl.DataFrame], None]]:
-    """Yield a function that appends rows. The file appears when the block succeeds."""
-    with replacing(path) as scratch, scratch.open("wb") as file:
-        is_first = True
-
-        def append(rows: pl.DataFrame) -> None:
-            nonlocal is_first
-            header = name_columns(_defuse(pl.Series(rows.columns)).to_list())
-            safe = {
-                name: _defuse(cells) if cells.dtype == pl.String else cells
-                for name, cells in zip(header, rows.iter_columns(), strict=True)
-            }
-            # Without the byte-order mark, Excel does not take the file for UTF-8.
-            pl.DataFrame(safe).write_csv(file, include_bom=is_first, include_header=is_first)
-            is_first = False
-
-        yield append
+def write_csv(table: pl.LazyFrame, path: Path) -> None:
+    names = table.collect_schema().names()
+    header = pl.select(_defuse(pl.lit(pl.Series(names)))).to_series().to_list()
+    lists = pl.col(pl.List(pl.String)).list.join(", ")
+    safe = table.with_columns(lists).with_columns(_defuse(pl.col(pl.String)))
+    # Without the byte-order mark, Excel does not take the file for UTF-8.
+    safe.rename(dict(zip(names, name_columns(header), strict=True))).sink_csv(
+        path, include_bom=True, datetime_format="%Y-%m-%d %H:%M:%S%.f"
+    )
 
 
-def _defuse(cells: pl.Series) -> pl.Series:
-    if not cells.str.contains(_FORMULA).any():
-        return cells
+def _defuse(cells: pl.Expr) -> pl.Expr:
     defused = cells.str.replace_all(_FORMULA, "${1}'${2}")
-    return cells.zip_with(cells.str.contains(_NUMBER), defused)
+    return pl.when(cells.str.contains(_NUMBER)).then(cells).otherwise(defused)

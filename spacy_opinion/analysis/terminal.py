@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 
 import polars as pl
 from rich import box
@@ -10,14 +11,9 @@ from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 from rich.text import Text
 
-from ..records.annotation import NEGATIVE, NEUTRAL, POSITIVE
-from .columns import rename_clashes
-from .extract import SCHEMA, Batch
+from .extract import FOREIGN, LIST_SEPARATOR
 from .reviews import Reviews
-from .summary import Summary
-
-_NO_ASPECT = "(no aspect)"
-_COLOURS = {POSITIVE: "green", NEGATIVE: "red", NEUTRAL: ""}
+from .run import ANALYSED, Analysis
 
 
 def say(message: str) -> None:
@@ -25,50 +21,64 @@ def say(message: str) -> None:
     console.print(_literal(message, console), soft_wrap=True)
 
 
-def show_choices(reviews: Reviews) -> None:
-    text, title = reviews.columns.text, reviews.columns.title
-    say(f"Text column: {text!r}. Title column: {'none' if title is None else repr(title)}.")
-    for note in reviews.notes:
-        say(note)
-    others = [name for name in reviews.names if name not in reviews.columns.analysed]
-    for name, new in rename_clashes(others, SCHEMA).items():
-        say(f"The column {name!r} is called {new!r} in the output.")
-
-
 @contextmanager
-def showing_progress(n_rows: int) -> Iterator[Callable[[Batch], None]]:
+def watching(reviews: Reviews) -> Iterator[Callable[[int], None]]:
+    """Say how the input is read, and show a progress bar."""
+    chosen = asdict(reviews.columns)
+    if chosen["by"] == chosen["product"]:
+        del chosen["by"]
+    roles = (f"{role} {'none' if name is None else repr(name)}" for role, name in chosen.items())
+    for line in f"Reading {reviews.source.name}.", f"Columns: {', '.join(roles)}.", *reviews.notes:
+        say(line)
     console = Console(stderr=True)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     hidden = not console.is_terminal
     with Progress(*columns, console=console, transient=True, disable=hidden) as progress:
-        task = progress.add_task("Analysing", total=n_rows)
-        yield lambda batch: progress.advance(task, batch.rows.total())
+        task = progress.add_task("Analysing", total=len(reviews.facts))
+
+        def advance(n_rows: int) -> None:
+            progress.advance(task, n_rows)
+            if progress.finished:
+                progress.update(task, description="Grouping and writing")
+
+        yield advance
 
 
-def show_summary(summary: Summary, top: int) -> None:
-    aspects = summary.by_aspect()
-    named = aspects.drop_nulls("aspect")
-    if len(aspects):
+def show_summary(result: Analysis[pl.LazyFrame], top: int) -> None:
+    categories, rows = result.categories, result.rows
+    if len(categories):
         console = Console()
-        unnamed = aspects.filter(pl.col("aspect").is_null())
-        console.print(_tabulate(pl.concat([named.head(top), unnamed]), console))
-    fates = ", ".join(f"{count:,} {fate}" for fate, count in summary.rows.items())
-    shown = f" (the top {top:,} are shown)" if len(named) > top else ""
-    say(f"Rows: {summary.rows.total():,} ({fates}).")
-    say(f"Opinions: {aspects['opinions'].sum():,}. Aspects: {len(named):,}{shown}.")
+        console.print(_tabulate(categories.head(top), console))
+    fates = ", ".join(f"{count:,} {fate}" for fate, count in rows.items())
+    say(f"Rows: {sum(rows.values()):,} ({fates}).")
+    if result.resumed:
+        say(f"An interrupted run had done {result.resumed:,} of them.")
+    if rows[FOREIGN] > rows[ANALYSED]:
+        say("Most reviews are in another language. Choose a pipeline with --lang or --model.")
+    shown = f" (the top {top:,} are shown)" if len(categories) > top else ""
+    n_opinions = result.opinions.select(pl.len()).collect().item()
+    say(f"Opinions: {n_opinions:,}. Categories: {len(categories):,}{shown}.")
+    if result.files:
+        say(f"Wrote {', '.join(path.name for path in result.files)} in {result.files[0].parent}")
 
 
-def _tabulate(aspects: pl.DataFrame, console: Console) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    table.add_column("Aspect", overflow="fold")
-    for polarity, colour in _COLOURS.items():
-        table.add_column(polarity.title(), justify="right", style=colour, overflow="fold")
-    table.add_column("Praise", overflow="fold")
-    table.add_column("Complaints", overflow="fold")
-    for row in aspects.iter_rows(named=True):
-        counts = (f"{row[polarity]:,}" for polarity in _COLOURS)
-        words = (", ".join(row[name]) for name in ("praise", "complaints"))
-        cells = row["aspect"] or _NO_ASPECT, *counts, *words
+def _tabulate(categories: pl.DataFrame, console: Console) -> Table:
+    table = Table(
+        box=box.SIMPLE_HEAD,
+        pad_edge=False,
+        collapse_padding=True,
+        caption="Percentages are of all analysed reviews.",
+        caption_justify="left",
+    )
+    table.add_column("Category", overflow="fold")
+    for heading, colour in ("Praised", "green"), ("Criticised", "red"):
+        table.add_column(heading, justify="right", style=colour, overflow="fold")
+    for heading in "Praise", "Complaints":
+        table.add_column(heading, overflow="fold")
+    for row in categories.iter_rows(named=True):
+        shares = (f"{row[f'{side}_share']:.1%}" for side in ("praised", "criticised"))
+        lists = ((row[name] or "").split(LIST_SEPARATOR) for name in ("praise", "complaints"))
+        cells = row["category"], *shares, *(", ".join(words[:2]) for words in lists)
         table.add_row(*(_literal(cell, console) for cell in cells))
     return table
 
