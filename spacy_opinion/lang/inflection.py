@@ -12,6 +12,7 @@ BASE_TAGS = {NOUN: "NN", ADJECTIVE: "JJ", VERB: "VB", ADVERB: "RB"}
 _VOWEL_SOUND = re.compile(r"(?!eu|one\b|u[bcklrst][aeiou]|uni(?![mnd]))[aeiou]|hon[eo]|hour|8")
 _ACRONYM = re.compile(r"[A-Z]{2,4}(?![A-Z])")
 _LETTERS_SAID_WITH_A_VOWEL = "AEFHILMNORSX"
+_ACCENTS = str.maketrans("àâäçèéêëîïñôöûü", "aaaceeeeiinoouu")
 # A group's name replaces its ending, and other endings are dropped.
 _ENDING = re.compile(
     r"""(?: (?<=.[^aeiou]) (?P<y>ies|ie)
@@ -56,7 +57,7 @@ def stem(word: str) -> str:
 
     It needs no dictionary, which takes a second to load.
     """
-    return _ENDING.sub(lambda ending: ending.lastgroup or "", word)
+    return _ENDING.sub(lambda ending: ending.lastgroup or "", word.translate(_ACCENTS))
 
 
 def find_forms(word: str) -> set[str]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
-from .file import OVERALL, Grouping, read_grouping, write_grouping
+from .file import OVERALL, Grouping, read_bundled, read_grouping, write_grouping
 from .grouping import Learner
 from .matching import Matcher
 from .phrases import Splitter
@@ -21,8 +21,8 @@ class Categories:
         matcher = Matcher(grouping, splitter)
         self._match_aspect = lru_cache(_CACHED_PHRASES)(matcher.match_aspect)
         self._match_opinion = lru_cache(_CACHED_PHRASES)(matcher.match_opinion)
-        words = grouping.aspects.get(OVERALL, [])
-        kinds = [word for word in words if splitter.key(word) not in splitter.generic]
+        vague = read_bundled(splitter.lang, "categories").aspects.get(OVERALL, ())  # "thing"
+        kinds = [word for word in grouping.aspects.get(OVERALL, ()) if word not in vague]
         self._rivals = RivalFinder(splitter, kinds, grouping.brands or [])
 
     def assign(self, opinions: pl.LazyFrame) -> pl.LazyFrame:
@@ -36,10 +36,9 @@ class Categories:
         products = aspects.filter(pl.Series([match.is_product for match in matches], dtype=bool))
         is_open = frame["aspect"].is_in(products.implode()).fill_null(True)
         category = named.clone().scatter(is_open.arg_true(), self._infer(frame.filter(is_open)))
-        rival = self._rivals.flag(
-            pl.lit(self._find_products(frame["row"])), pl.lit(named == OVERALL)
-        )
-        return frame.lazy().with_columns(category=category, inferred=category != named, rival=rival)
+        product = self._find_products(frame["row"])
+        rival = self._rivals.flag(frame.with_columns(product=product, is_overall=named == OVERALL))
+        return frame.with_columns(category=category, inferred=category != named, rival=rival).lazy()
 
     def save(self, path: Path) -> None:
         write_grouping(self._grouping, path)
@@ -75,10 +74,10 @@ def find_categories(
         .drop_nulls()
         .collect(engine="streaming")
     )
-    learner = Learner(opinions, splitter)
+    learner = Learner(opinions, products["product"].unique().cast(pl.String), splitter)
     grouping = learner.find_used() if given is None else _complete(given, learner, splitter)
     if grouping.brands is None:
-        grouping.brands = learner.find_brands(products["product"].unique().to_list())
+        grouping.brands = learner.brands
     return Categories(grouping, products, splitter)
 
 

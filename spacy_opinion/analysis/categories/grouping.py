@@ -8,27 +8,32 @@ from .file import OTHER, OVERALL, Grouping, read_bundled, split_sign
 from .heads import COMMONEST, count_aspects, find_heads
 from .matching import Matcher
 from .phrases import Splitter, is_han
+from .product import find_brands, find_main_nouns, find_other_nouns
 from .similarity import find_alike
 
-_MOST_HEADS = 300  # aspects with a rarer head, and no bundled term, count as OTHER
+_MOST_HEADS = 400  # aspects with a rarer head, and no bundled term, count as OTHER
 _MUCH_DISCUSSED = 0.005  # share of the mentions
 _DOUBTFUL = "?"
 
 
 class Learner:
-    def __init__(self, opinions: pl.LazyFrame, splitter: Splitter) -> None:
+    def __init__(self, opinions: pl.LazyFrame, products: pl.Series, splitter: Splitter) -> None:
         self._opinions, self._splitter = opinions, splitter
         self._bundled = read_bundled(splitter.lang, "categories")
         listed = {name: [name, *terms] for name, terms in self._bundled.aspects.items()}
         self._aspects = count_aspects(opinions, splitter)
         self._listed = {splitter.key(term) for terms in listed.values() for term in terms}
         self._heads = find_heads(self._aspects, splitter, self._listed)
+        ignored = set(map(splitter.key, [OTHER, *splitter.cues["ignored"]]))
+        keys = [key for key in self._heads if key not in ignored and (len(key) > 1 or is_han(key))]
+        self._common = {key: self._heads[key] for key in keys[:_MOST_HEADS]}
         self._weights = Counter({name: self._weigh(terms) for name, terms in listed.items()})
         self._category = {  # by key, with the term as it is written
             splitter.key(term): (name, term)
             for name, terms in self._settle(listed).items()
             for term in terms
         }
+        self.brands = find_brands(opinions, products, self._common)
         self._add_product()
         self._add_heads()
 
@@ -68,19 +73,6 @@ class Learner:
                 used.implied[label] = [term for term, _ in implied[name].most_common()]
         return used
 
-    def find_brands(self, products: list[str]) -> list[str]:
-        """Names that open a product's name, or else follow "my old" and are in none."""
-        names = [self._splitter.stems(product) for product in products]
-        firsts = {stems[0] for stems in names if stems}
-        others = {stem for stems in names for stem in stems}
-        return [
-            head.spelling
-            for key, head in self._heads.items()
-            if head.is_name
-            and self._category.get(key, [OVERALL])[0] == OVERALL
-            and (key in firsts or (key not in others and head.after_earlier > head.after_this))
-        ]
-
     def _weigh(self, terms: list[str]) -> int:
         keys = {self._splitter.key(term) for term in terms if not term.startswith(_DOUBTFUL)}
         return sum(self._heads[key].mentions for key in keys & self._heads.keys())
@@ -101,41 +93,38 @@ class Learner:
         return settled
 
     def _add_product(self) -> None:
-        """Reviewers write "this camera" but "the lens", and they give names a capital."""
-        heads = {
-            key: head for key, head in self._heads.items() if key not in self._splitter.generic
-        }
-        most = max((head.after_this for head in heads.values()), default=0)
-        found = set()
-        for key, head in heads.items():
-            share = head.after_this / head.mentions
-            is_main = share >= 0.1 and head.after_this >= max(2, most / 5)
-            is_minor = head.is_name or (share >= 0.2 and head.after_this >= 4)
-            if is_main or (is_minor and key not in self._listed):
-                found.add(key)
-        kinds = set(self._splitter.cues["products"])
-        groups = {self._category[key][0] for key in found & self._category.keys()}
-        if most < 5 and not groups & kinds:  # too few reviews to tell by "this"
-            groups.update(name for name, _ in self._weights.most_common(3) if name in kinds)
+        """File the words for the product itself under OVERALL, with their synonyms."""
+        vague = {key for key, (name, _) in self._category.items() if name == OVERALL}
+        vague |= self._splitter.generic
+        heads = {key: head for key, head in self._common.items() if key not in vague}
+        most = max((head.after_this for head in self._heads.values()), default=0)
+        main = find_main_nouns(heads, most)
+        other = find_other_nouns({key: heads[key] for key in heads if key not in self._listed})
+        kinds = self._splitter.cues["products"]
+        if main:
+            found = [self._category[key][0] for key in main if key in self._category]
+        else:  # the reviews are few, or speak of "this place"
+            found = [name for name, _ in (+self._weights).most_common(6) if name in kinds][:1]
         for key, (name, term) in self._category.items():
-            if name in groups & kinds:
+            if name in found and name in kinds:
                 self._category[key] = OVERALL, term
-        self._category |= {key: (OVERALL, heads[key].spelling) for key in sorted(found)}
+        for word in [*(heads[key].spelling for key in main + other), *self.brands]:
+            self._category[self._splitter.key(word)] = OVERALL, word
 
     def _add_heads(self) -> None:
         """Each other head is a category, unless it is a form or a synonym of a commoner one."""
-        ignored = set(map(self._splitter.key, [OTHER, *self._splitter.cues["ignored"]]))
-        keys = [key for key in self._heads if key not in ignored and (len(key) > 1 or is_han(key))]
-        key_of = {self._heads[key].spelling: key for key in keys[:_MOST_HEADS]}
-        alike = find_alike(list(key_of)) if key_of and self._splitter.lang == "en" else {}
-        roots: dict[str, str] = {}  # "zoom" and "zooming" have one
-        for word, key in key_of.items():
-            root = key.removesuffix("ing").removesuffix("e")
-            twin = roots.setdefault(root if len(root) > 4 else key, key)
-            if twin == key and word in alike:
-                twin = key_of[alike[word]]
-            name = self._category.get(twin, [OVERALL])[0]
-            self._category.setdefault(key, (word if name == OVERALL else name, word))
+        to_key, generic = self._splitter.key, self._splitter.generic
+        words = [head.spelling for key, head in self._common.items() if key not in generic]
+        is_english = self._splitter.lang == "en"
+        alike = find_alike(words, list(self._bundled.aspects)) if is_english else {}
+        for key, head in self._common.items():
+            word = head.spelling
+            twins = [alike.get(word, word)]
+            if word.endswith("ing"):  # "zooming", "pricing"
+                twins = [word[:-3], f"{word[:-3]}e", *twins]
+            names = (self._category.get(to_key(twin), [OVERALL])[0] for twin in twins)
+            name = next((name for name in names if name != OVERALL), word)
+            self._category.setdefault(key, (name, word))
 
     def _count_verdicts(self, products: list[str]) -> pl.DataFrame:
         """The commonest opinions on no aspect or on the product."""

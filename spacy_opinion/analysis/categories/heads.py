@@ -15,7 +15,7 @@ COMMONEST = 20_000  # distinct aspects or opinions that the grouping is learned 
 class Head:
     mentions: int = 0
     after_this: int = 0
-    after_earlier: int = 0  # "my old"
+    after_owned: int = 0  # "my old"
     inside: int = 0  # mentions inside a sentence, where a capital marks a name
     capitalised: int = 0
     spellings: Counter[str] = field(default_factory=Counter)
@@ -26,7 +26,7 @@ class Head:
 
     @property
     def is_name(self) -> bool:
-        return self.capitalised >= max(2, 0.7 * self.inside)
+        return self.capitalised >= max(3, 0.7 * self.inside)
 
 
 def count_aspects(opinions: pl.LazyFrame, splitter: Splitter) -> pl.DataFrame:
@@ -37,15 +37,16 @@ def count_aspects(opinions: pl.LazyFrame, splitter: Splitter) -> pl.DataFrame:
     def after(cue: str) -> pl.Expr:
         return before.str.contains(rf"{any_of(splitter.cues[cue])}\s*$")
 
-    inside = before.str.contains(r"\b[a-z]+,? $")
+    is_acronym = pl.col("aspect").str.contains("[A-Z]s?$")
+    inside = before.str.contains("[a-z],? $") & ~is_acronym
     return (
         opinions.drop_nulls("aspect")
         .select(
             pl.col("aspect").str.to_lowercase(),
             after_this=after("this"),
-            after_earlier=after("earlier"),
+            after_owned=after("owned"),
             inside=inside,
-            capitalised=inside & pl.col("aspect").str.contains(r"(^| )[A-Z][a-z'’]+( ?\S*\d\S*)?$"),
+            capitalised=inside & pl.col("aspect").str.contains(r"^[A-Z]\S*(?: [A-Z0-9]\S*)*$"),
         )
         .group_by("aspect")
         .agg(pl.len().alias("mentions"), pl.all().sum())
@@ -73,7 +74,7 @@ def find_heads(
         head = heads.setdefault("".join(stems[start:]), Head())
         head.mentions += mentions
         head.after_this += this
-        head.after_earlier += earlier
+        head.after_owned += earlier
         head.inside += inside
         head.capitalised += capitalised
         words = splitter.words(aspect)[start : len(stems)]

@@ -6,6 +6,8 @@ from ...records.annotation import NEGATIVE, POSITIVE
 from .file import OTHER, OVERALL, Grouping, split_sign
 from .phrases import Splitter, find_terms, is_han, without_model_number
 
+_PARTICLES = "的了啦啊呀哦喔呢"  # which follow a Chinese verdict
+
 
 class Match(NamedTuple):
     category: str
@@ -44,7 +46,7 @@ class Matcher:
 
     def match_opinion(self, opinion: str, prior_polarity: str | None) -> Match:
         """The longest listed term decides. One word must come last: "big mistake" is no size."""
-        stems = self._splitter.stems(opinion)
+        stems = self._splitter.stems(opinion.rstrip(_PARTICLES))
         terms = self._implied[NEGATIVE if prior_polarity == NEGATIVE else POSITIVE]
         found = [
             (end - start, key)

@@ -4,56 +4,61 @@ import polars as pl
 
 from .phrases import EDGE, Splitter, any_of
 
-_REACH = 90  # characters before the verdict
-_MODEL = rf"{EDGE}[A-Za-z]{{1,4}}-?[0-9]{{1,4}}[A-Za-z]{{0,2}}{EDGE}"
-_WORD = r"(?:\s*[!-+\--~]+)"  # of Latin script, without a comma
+_REACH = 64  # characters before the verdict
+_MODEL = rf"{EDGE}(?:[A-Z]{{1,3}}-?[0-9]|[A-Za-z]{{1,3}}[0-9][0-9])[0-9]*[A-Za-z]{{0,3}}{EDGE}"
+_WORD = r"(?: [!-~]+)"  # in Latin script
+_PAUSE = r"[,;:?!，；：]|\.[^0-9]"
+_NO_MODEL = rf"{EDGE}(?i:iso|f|mp|usb|h|b)-?[0-9]+{EDGE}"  # "ISO800", "mp3", "B12"
 
 
 class RivalFinder:
     def __init__(self, splitter: Splitter, kinds: list[str], brands: list[str]) -> None:
-        """`kinds` are the words for the product: "camera"."""
-        cue = {name: any_of(splitter.cues[name]) for name in _CUES}
-        kind = any_of([*kinds, *(f"{kind}s" for kind in kinds)])
+        """`kinds` are the words for the product, such as "camera"."""
+
+        def cue(name: str) -> str:
+            return any_of(splitter.cues[name])
+
+        kinds = [*kinds, *splitter.cues["kinds"]]
+        plurals = [f"{kind}s" for kind in kinds]
         self._brand = any_of(brands)
-        name = f"(?:{self._brand}|{_MODEL})"
+        self._name = f"(?:{self._brand}|{_MODEL})"
         self._earlier = (
-            rf"(?:{cue['earlier']}{_WORD}{{0,2}}?\s*(?:{kind}|{name})|{cue['earlier']} [A-Z][a-z]+"
-            rf"|{cue['other']}\s*{kind})"
+            rf"(?:{cue('earlier')}{_WORD}{{0,2}}? ?(?:{any_of(kinds + plurals)}|{self._name})"
+            rf"|{cue('owned')} ?[A-Z][a-z]+|{cue('other')} ?{any_of(plurals)})"
         )
-        self._mention = f"(?:{self._earlier}|{name})"
-        mentions = rf"(?:{cue['determiners']}\s*)*{self._mention}(?:{_WORD}?\s*{name})*"
-        self._described = rf"{_WORD}{{0,3}},?\s*{cue['relative']}"
-        self._subject = rf"({mentions}){self._described}"
-        self._yardstick = rf"{cue['compared']}\s*{mentions}"
-        self._past = rf"(?s)^.*(?:{cue['turns']}|[,;:，；]|{self._yardstick})"
+        self._mention = f"(?:{self._earlier}|{self._name})"
+        self._relative = f", ?{cue('relative')}"
+        own = f"{cue('this')}{_WORD}{{0,3}}"
+        self._turn = rf"(?s)^.*(?:{cue('turns')}|{own}|{_PAUSE}|{_NO_MODEL})"
+        self._yardstick = rf"{cue('compared')}{_WORD}{{0,2}} ?{self._mention}"
+        self._subject = rf"{self._mention}{_WORD}{{0,2}} ?(?:{cue('relative')}|{cue('verbs')})"
 
-    def flag(self, product: pl.Expr, is_overall: pl.Expr) -> pl.Expr:
-        """`product` is the name of the reviewed product, if known."""
+    def flag(self, opinions: pl.DataFrame) -> pl.Series:
+        """Beside the text, this needs the name of the reviewed `product`, and `is_overall`."""
         end = pl.max_horizontal("opinion_start", "aspect_end") - pl.col("sentence_start")
-        before = pl.col("sentence").str.head(end.clip(0)).str.tail(_REACH)
-        clause = (
-            pl.when(before.str.contains(self._mention))
-            .then(before)
-            .str.replace_all(self._subject, "; $1")
-            .str.replace(self._past, "")
-        )
+        clause = pl.col("clause")
         # A "Leica lens" may be a part of the product.
-        is_part = ~is_overall & pl.col("aspect").str.contains(f"{self._brand}|{_MODEL}")
-        is_other = _is_other(clause, product, _MODEL) | _is_other(clause, product, self._brand)
-        return (
-            clause.str.contains(self._earlier) | (is_other & ~is_part.fill_null(False))
-        ).fill_null(False)
+        is_part = ~pl.col("is_overall") & pl.col("aspect").str.contains(self._name)
+        is_other = _names_another(_MODEL) | _names_another(self._brand)
+        rivals = (
+            opinions.lazy()
+            .with_row_index("position")
+            .with_columns(clause=pl.col("sentence").str.head(end.clip(0)).str.tail(_REACH))
+            .filter(clause.str.contains(self._mention))
+            .with_columns(clause.str.replace_all(self._relative, " which").str.replace(self._turn, ""))
+            .filter(clause.str.contains(self._subject) | ~clause.str.contains(self._yardstick))
+            .filter(clause.str.contains(self._earlier) | (is_other & ~is_part.fill_null(False)))
+            .select("position")
+            .collect()
+        )
+        return pl.repeat(False, len(opinions), eager=True).scatter(rivals["position"], True)
 
 
-_CUES = ("earlier", "other", "compared", "relative", "turns", "determiners")
-
-
-def _is_other(clause: pl.Expr, product: pl.Expr, name: str) -> pl.Expr:
-    """Whether the clause and the product both have such a name, and not the same one."""
-    named = clause.str.extract(name, 0)
-    known = pl.when(named.is_not_null()).then(product)
-    is_own = _squeeze(known).str.contains(_squeeze(named), literal=True)
-    return (known.str.contains(name) & ~is_own).fill_null(False)
+def _names_another(name: str) -> pl.Expr:
+    """Whether the product has such a name, and the last one in the clause is another."""
+    named, product = pl.col("clause").str.extract_all(name).list.last(), pl.col("product")
+    is_own = _squeeze(product).str.contains(_squeeze(named), literal=True)
+    return (product.str.contains(name) & ~is_own).fill_null(False)
 
 
 def _squeeze(text: pl.Expr) -> pl.Expr:
