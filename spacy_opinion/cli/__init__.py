@@ -9,25 +9,30 @@ import typer
 
 from ..errors import OpinionError
 from .analyze import analyze
+from .aste import aste
 from .bundle import bundle
 from .calibrate import calibrate
 from .convert import convert
 from .crossval import crossval
 from .fetch import fetch
 from .prepare import prepare
+from .prepare_chinese import prepare_chinese
 from .prepare_news import prepare_news
 from .score import score
 from .selftag import selftag
 from .silver import silver
 from .thesaurus import thesaurus
+from .topics import topics
 from .train_pos import train_pos
 from .vectors import vectors
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (analyze, convert, score, calibrate, selftag, crossval):
     app.command()(command)
-for step in (prepare, prepare_news, fetch, silver, vectors, bundle, train_pos, thesaurus):
+for step in (prepare, prepare_news, fetch, silver, vectors, bundle, aste, train_pos, thesaurus):
     app.command(rich_help_panel="Steps of project.yml")(step)
+app.command(rich_help_panel="Steps of project.yml")(prepare_chinese)
+app.add_typer(topics, name="topics")
 
 
 @app.callback()

@@ -14,9 +14,11 @@ from .news_inline import POLARITIES
 
 def read(path: Path, notes: Notes) -> Iterator[Article]:
     try:
-        posts = ElementTree.parse(path).iter("weibo")
+        posts = list(ElementTree.parse(path).iter("weibo"))
     except (ElementTree.ParseError, ValueError, LookupError) as error:
         raise OpinionError(f"{path} is not valid XML in UTF-8 or UTF-16: {error}") from None
+    if not posts:
+        raise OpinionError(f"{path} has no <weibo> elements, so it is not an NLPCC file.")
     for number, post in enumerate(posts, 1):
         with reporting(path, number, "post"):
             sentences, start = [], 0

@@ -71,7 +71,7 @@ def find_forms(word: str) -> set[str]:
         form
         for pos in lemmas
         for lemma in lemmas[pos]
-        for forms in ([lemma], *_lemminflect().getAllInflections(lemma).values())
+        for forms in ([lemma], *_lemminflect().getAllInflections(lemma, pos).values())
         for form in forms
     }
 
