@@ -14,6 +14,7 @@ workflows:
   all: [prepare, train, evaluate, compare, package]
   functions: [prepare, compare-functions]
   release: [prepare-release, teacher, silver, vectors, student, bundle]
+  aste: [prepare-release, teacher, score-aste]
   release-baselines: [prepare-release, pos, hmm]
 
 commands:
@@ -112,6 +113,14 @@ commands:
         -o metrics/release.json
     deps: [training/student/model-last]
     outputs: [spacy_opinion/weights/en_crf.weights, metrics/release.json]
+
+  - name: score-aste
+    help: Train and score on ASTE-Data-V2. It resumes; delete training/aste to start over.
+    script:
+      - python -m spacy_opinion aste training/teacher/model-best -o metrics/aste.md
+        --mirror "${vars.mirror}"
+    deps: [training/teacher/model-best, spacy_opinion/weights/en_crf.weights]
+    outputs: [metrics/aste.md]
 
   - name: pos
     help: Train the bundled part-of-speech tagger on UD English EWT.

@@ -11,8 +11,8 @@ import json
 from pathlib import Path
 
 import polars
-import spacy
 
+from spacy_opinion.analysis.pipeline import prepare_pipeline
 from spacy_opinion.corpora import standoff
 from spacy_opinion.records import store
 from spacy_opinion.scoring.spans import KINDS, count_matches
@@ -25,9 +25,7 @@ def main() -> None:
     parser.add_argument("reviews", type=Path, nargs="+", help="CSV or JSON Lines files")
     parser.add_argument("--model", help="a trained pipeline; otherwise the bundled opinion_crf")
     args = parser.parse_args()
-    nlp = spacy.load(args.model) if args.model else spacy.blank("en")
-    if not args.model:
-        nlp.add_pipe("opinion_crf")
+    nlp, _ = prepare_pipeline(args.model, None)
     texts = {}
     for path in args.reviews:
         read = polars.read_csv if path.suffix == ".csv" else polars.read_ndjson

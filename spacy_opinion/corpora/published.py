@@ -1,7 +1,6 @@
 """Published review corpora whose conventions differ from ours, read as partial labels."""
 
 import ast
-import json
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -12,7 +11,7 @@ from ..errors import OpinionError
 from ..records.annotation import NEGATIVE, NEUTRAL, POSITIVE
 from . import aste
 from .gold import Notes, Record
-from .lines import read_lines, read_reviews, reporting
+from .lines import read_json_list, read_reviews, reporting
 from .named_spans import POLARITY_NAMES
 from .triplets import Labelled, Range, Triplet, as_partial, cover, split_words
 
@@ -93,9 +92,7 @@ def _hu_liu(path: Path) -> Numbered:
 
 
 def _json_records(path: Path, parse: Callable[[Any], tuple[str, list[Triplet]]]) -> Numbered:
-    with reporting(path, 1):
-        rows = list(json.loads("".join(line for _, line in read_lines(path))))
-    for number, row in enumerate(rows, 1):
+    for number, row in enumerate(read_json_list(path), 1):
         with reporting(path, number, "record"):
             text, triplets = parse(row)
         yield number, Labelled(text, triplets, {"id": f"{path.stem}:{number}"})

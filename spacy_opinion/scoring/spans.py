@@ -13,6 +13,7 @@ from ..records.annotation import NOTHING, Annotation
 
 KINDS = ("triplet", "aspect", "opinion", "intensifier")
 
+Triplet = tuple[tuple[int, int] | None, tuple[int, int] | None, str]
 Items = Callable[[Annotation], Iterable[tuple[str, Hashable]]]
 
 
@@ -43,7 +44,7 @@ def span_items(annotation: Annotation) -> Iterator[tuple[str, Hashable]]:
         yield "triplet", triplet
 
 
-def triplets(annotation: Annotation) -> Iterator[Hashable]:
+def triplets(annotation: Annotation) -> Iterator[Triplet]:
     """(aspect or None, opinion, polarity) for each link."""
     for link in annotation.links:
         verdict = annotation.verdicts[link.verdict]
@@ -63,6 +64,28 @@ def count_matches(
             counts[item[0]].right += item in wanted
         for kind, _ in wanted:
             counts[kind].gold += 1
+    return counts
+
+
+def count_triplets(
+    pairs: Iterable[tuple[Iterable[Triplet], Iterable[Triplet]]], by_overlap: bool = False
+) -> Counts:
+    """For (predicted, gold) triplets that need not fit an Annotation. Each matches once at most."""
+
+    def meet(a: tuple[int, int] | None, b: tuple[int, int] | None) -> bool:
+        return a[0] < b[1] and b[0] < a[1] if by_overlap and a and b else a == b
+
+    counts = Counts()
+    for predicted, gold in pairs:
+        found, waiting = dict.fromkeys(predicted), list(dict.fromkeys(gold))
+        counts.predicted += len(found)
+        counts.gold += len(waiting)
+        for aspect, opinion, polarity in found:
+            for other in waiting:
+                if meet(aspect, other[0]) and meet(opinion, other[1]) and polarity == other[2]:
+                    waiting.remove(other)
+                    counts.right += 1
+                    break
     return counts
 
 

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
+from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.training.loop import create_train_batches
@@ -48,6 +51,14 @@ def tagger_config(factory: str, **settings: Any) -> Config:
             "training": {"seed": 0, "max_epochs": 1, "batcher": whole_corpus},
         }
     )
+
+
+def save_pipeline(nlp: Language, folder: Path) -> None:
+    """The folder, which must be new or empty, appears only when it is complete."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(".partial", ".", folder.parent) as scratch:
+        nlp.to_disk(Path(scratch) / "pipeline")
+        (Path(scratch) / "pipeline").replace(folder)
 
 
 class Learner:
