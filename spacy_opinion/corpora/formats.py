@@ -7,6 +7,7 @@ from pathlib import Path
 from ..errors import OpinionError
 from . import (
     aste,
+    dimabsa,
     inline,
     jsonl,
     label_studio,
@@ -31,6 +32,7 @@ READERS: dict[str, Callable[[Path, Notes], Iterator[Record | Article]]] = {
     "prodigy": prodigy.read,
     "label-studio": label_studio.read,
     **published.READERS,
+    "dimabsa": dimabsa.read,
     "news": news.read,
     "news-inline": news_inline.read,
     "nlpcc": nlpcc.read,

@@ -58,6 +58,10 @@ def dictionary_tag(word: str) -> str:
     return _tags().get(word, "")
 
 
+def dictionary_words() -> list[str]:
+    return list(_tags())
+
+
 def _prepare(text: str) -> str:
     """Straight quotation marks are paired, since only a closing one stays with its sentence."""
     return _STRAIGHT_QUOTATION.sub(r"“\1”", fold_script(text))

@@ -4,7 +4,7 @@ window  an odd count in the five words before it; intensifiers too (Qi and Chen,
 scope   a true negator earlier in its clause, unless a nearer verdict has used it up
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from spacy.tokens import Doc
 from ..chain.jit import Array, kernel, step
 from ..errors import OpinionError
 from ..lang.cues import CUE_KINDS, Cues
+from ..lang.zh import split_characters
 from .attributes import fold
 from .scheme import ASPECT, INTENSIFIER, VERDICT
 from .words import Words
@@ -41,12 +42,23 @@ class Negator:
         if mode not in (*MODES, None):
             raise OpinionError(f"The negation mode is 'scope' or 'window', not {mode!r}.")
         self.mode = mode
-        # Tokenizers split "don't" but not "DON'T", so each phrase is known both ways.
+        is_chinese = tokenize("").lang_ == "zh"
+        self._near_reach = 0 if is_chinese else 1
+        kinds: Sequence[str] = CUE_KINDS
+        if mode == "window":  # in characters, only the other lists tell 非常 and 不错 from negators
+            kinds = (*kinds[:2], "false_negators", "fillers") if is_chinese else kinds[:2]
+
+        def split(phrase: str) -> tuple[list[str], ...]:
+            if is_chinese:
+                return ([piece for piece in split_characters(phrase) if not piece.isspace()],)
+            # Tokenizers split "don't" but not "DON'T", so each phrase is known both ways.
+            return phrase.split(), [token.text for token in tokenize(phrase.strip())]
+
         phrases = {
             tuple(map(_bare, words)): CUE_KINDS.index(kind)
-            for kind in reversed(CUE_KINDS[:2] if mode == "window" else CUE_KINDS)
+            for kind in reversed(kinds)
             for phrase in cues[kind]
-            for words in (phrase.split(), [token.text for token in tokenize(phrase.strip())])
+            for words in split(phrase)
             if words
         }
         # What holds of "not just" holds of "isn't just" too.
@@ -78,8 +90,8 @@ class Negator:
         described = words.describe(self._describe)
         _match(described, words.starts, words.sentences, self._phrases)
         openings = words.sentences[words.sentence_of[firsts]]
-        is_window = self.mode == "window"
-        n_cues = _count(described, openings, firsts, lasts, roles, is_window, flipped, cues)
+        is_window, near = self.mode == "window", self._near_reach
+        n_cues = _count(described, openings, firsts, lasts, roles, is_window, near, flipped, cues)
         return flipped, cues[:n_cues]
 
     def _describe(self, spellings: list[str]) -> Array:
@@ -131,6 +143,7 @@ def _count(
     lasts: Array,
     roles: Array,
     is_window: bool,
+    near_reach: int,
     flipped: Array,
     cues: Array,
 ) -> int:
@@ -140,7 +153,9 @@ def _count(
             if is_window:
                 earliest = _window_start(parts, openings[span], firsts[span])
             else:
-                earliest = _scope_start(parts, openings[span], firsts, lasts, roles, span)
+                earliest = _scope_start(
+                    parts, openings[span], firsts, lasts, roles, span, near_reach
+                )
             n_found = 0
             for word in range(earliest, firsts[span]):
                 if parts[word] <= _NEAR_NEGATOR and n_found < _MOST_CUES:
@@ -166,7 +181,7 @@ def _window_start(parts: Array, opening: int, word: int) -> int:
 
 @step
 def _scope_start(
-    parts: Array, opening: int, firsts: Array, lasts: Array, roles: Array, span: int
+    parts: Array, opening: int, firsts: Array, lasts: Array, roles: Array, span: int, near: int
 ) -> int:
     """The nearest negator that reaches the span, or the span's own first word if none does."""
     other, distance, extended = span - 1, 0, False
@@ -180,7 +195,7 @@ def _scope_start(
                 break
             extended, distance = word > firsts[other], 0
         elif part <= _NEAR_NEGATOR and role != ASPECT:
-            if part == _NEGATOR or distance <= 1:  # "without a fuss"; "without flash is fine"
+            if part == _NEGATOR or distance <= near:  # "without a fuss"; "without flash is fine"
                 return word
             break
         elif role == ASPECT:

@@ -1,0 +1,77 @@
+"""New Chinese sentences from old: restaurant reviews come to speak of screens and hotel rooms."""
+
+import random
+from collections.abc import Iterator, Sequence
+
+from ..corpora.gold import Entity, Record
+from ..lang.cues import read_lists
+from ..records import store
+from ..records.annotation import NOTHING, STRENGTHENS, WEAKENS, Verdict
+
+_SHARE = 0.5  # of a sentence's spans
+_SAMPLE_REPEATS, _SAMPLE_SWAPS = 3, 6  # the sample is a tenth of the text, and has most domains
+
+
+def vary(restaurants: list[Record], sample: list[Record]) -> list[Record]:
+    """What the model learns from beside the restaurant reviews themselves."""
+    return [
+        *sample * _SAMPLE_REPEATS,
+        *_swap_words(sample, _SAMPLE_SWAPS),
+        *_run_together([*restaurants, *_swap_words(restaurants, 1), *sample]),
+    ]
+
+
+def _swap_words(records: Sequence[Record], copies: int) -> Iterator[Record]:
+    """Copies in which some spans give way to other words with the same label."""
+    degrees = read_lists("zh_degree.txt")
+    words = read_lists("zh_substitutes.txt")
+    words |= {label: degrees[label.lower()] for label in (STRENGTHENS, WEAKENS)}
+    rng = random.Random(0)
+    for record in records:
+        spans = sorted(_swappable(record, words))
+        for _ in range(copies if spans else 0):
+            chosen = [span for span in spans if rng.random() < _SHARE] or [rng.choice(spans)]
+            yield _replace(record, {span: rng.choice(words[_label(span)]) for span in chosen})
+
+
+def _run_together(records: Sequence[Record]) -> Iterator[Record]:
+    """Random pairs as one sentence, since reviewers join with commas what the corpus has cut.
+
+    A verdict about nothing would come to be about the other sentence's aspect, so it stays apart.
+    """
+    named = [r for r in records if all(link.aspect != NOTHING for link in r.annotation.links)]
+    random.Random(0).shuffle(named)
+    for first, second in zip(named[::2], named[1::2], strict=False):
+        opening = first.text.rstrip("。！？!?") + "，"
+        text = opening + second.text
+        blocks = [(0, len(opening), first.annotation), (len(opening), 0, second.annotation)]
+        yield first._replace(text=text, annotation=store.join(blocks, len(text)))
+
+
+def _swappable(record: Record, words: dict[str, list[str]]) -> Iterator[Entity]:
+    """Whether 高 or 大 is praise depends on its aspect and its degree word, so they all stay."""
+    aspects, verdicts, links, intensifiers, _ = record.annotation
+    fixed = {number for number, v in enumerate(verdicts) if v.end - v.start == 1}
+    judged = {link.aspect for link in links if link.verdict in fixed}
+    yield from (span for number, span in enumerate(aspects) if number not in judged)
+    yield from (span for number, span in enumerate(verdicts) if number not in fixed)
+    for span in intensifiers:
+        is_before = record.text[span.start : span.end] in words[span.label]
+        if is_before and span.verdict not in fixed and not verdicts[span.verdict].negated:
+            yield span
+
+
+def _label(span: Entity) -> str:
+    return span.prior if isinstance(span, Verdict) else span.label
+
+
+def _replace(record: Record, new_words: dict[Entity, str]) -> Record:
+    def move(offset: int) -> int:
+        earlier = (item for item in new_words.items() if item[0].end <= offset)
+        return offset + sum(len(new) - (old.end - old.start) for old, new in earlier)
+
+    text = record.text
+    for old, new in reversed(new_words.items()):
+        text = text[: old.start] + new + text[old.end :]
+    moved = record.annotation.with_spans(lambda s: s._replace(start=move(s.start), end=move(s.end)))
+    return record._replace(text=text, annotation=moved)
