@@ -138,9 +138,9 @@ def test_an_edited_category_file_is_used_and_never_lost(nlp, tmp_path):
     result = analyze(frame, tmp_path, categories=path, model=nlp)
     assert result.categories["category", "praised", "criticised"].rows() == [("hardware", 1, 1)]
     assert path.read_text() == edited
-    for _ in range(2):
-        analyze(frame, tmp_path, model=nlp)
-    assert [kept.read_text() for kept in tmp_path.glob("categories.earlier*")] == [edited]
+    for rows in frame, frame.head(1):
+        analyze(rows, tmp_path, model=nlp)
+    assert [kept.read_text() for kept in tmp_path.glob("categories.edited*")] == [edited]
 
 
 def test_a_failure_while_writing_leaves_the_earlier_results(nlp, tmp_path, monkeypatch):
@@ -152,7 +152,7 @@ def test_a_failure_while_writing_leaves_the_earlier_results(nlp, tmp_path, monke
     with pytest.raises(OSError, match="No space"):
         analyze(pl.DataFrame({"text": [GOOD]}), tmp_path, model=nlp)
     assert earlier.read_text() == "earlier"
-    assert {path.name for path in tmp_path.iterdir()} == {"opinions.csv", ".unfinished"}
+    assert {path.name for path in tmp_path.iterdir()} == {"opinions.csv", ".unfinished-analysis"}
 
 
 def test_other_commands_do_not_load_polars():

@@ -214,8 +214,8 @@ def test_an_unclear_date_is_read_as_told():
 
 
 def test_ratings_are_read_however_they_are_spelled():
-    cells = pl.Series(["4", "4,5", "4.0 out of 5 stars", "Rated 3/5", "★★☆☆☆", "nan", None])
-    assert parse_ratings(cells).to_list() == [4, 4.5, 4, 3, 2, None, None]
+    cells = pl.Series(["4", "4,5", "4.0 out of 5 stars", "Rated 3/5", "★★☆☆☆", "５", "#DIV/0!"])
+    assert parse_ratings(cells).to_list() == [4, 4.5, 4, 3, 2, 5, None]
 
 
 @pytest.mark.parametrize(
@@ -257,7 +257,7 @@ def test_other_sources_are_refused(tmp_path):
         (save(tmp_path / "a.xlsx", b"PK\x03\x04"), "Cannot read"),
         (save(tmp_path / "a.parquet", "PAR1"), "Cannot read"),
         (save(tmp_path / "a.csv.gz", gzip.compress(CLEAN.encode())[:-9]), "Cannot read"),
-        (save(tmp_path / "a.json", '[{"text": "a"}]'), "line 1: JSON Lines has one object"),
+        (save(tmp_path / "a.json", '[{"text": "a"}]'), "line 1: JSON Lines has one"),
         (save(tmp_path / "a.jsonl", '{"text": "a"}\n{"text"'), "line 2: not valid JSON"),
         (tmp_path / "missing.csv", "does not exist"),
         ([GOOD], "not list"),

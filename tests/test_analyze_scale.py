@@ -46,7 +46,7 @@ def interrupt(monkeypatch, folder, output, after):
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(parts, "extract_opinions", extract)
         analyze(folder, output, jobs=1)
-    assert [path.name for path in output.iterdir()] == [".unfinished"]
+    assert [path.name for path in output.iterdir()] == [".unfinished-analysis"]
 
 
 def wait_until(condition):
@@ -97,7 +97,9 @@ def test_a_cluster_survives_a_killed_worker(folder, expected, tmp_path):
             dask.wait_for_workers(2, timeout=240)
             with ThreadPoolExecutor(1) as thread:
                 run = thread.submit(analyze, folder, tmp_path / "out", scheduler=address)
-                wait_until(lambda: run.done() or any(tmp_path.glob("out/.unfinished/*.parquet")))
+                wait_until(
+                    lambda: run.done() or any(tmp_path.glob("out/.unfinished-analysis/*.parquet"))
+                )
                 victim = workers[busy()[0]]
                 victim.kill()
                 assert not run.done()

@@ -38,10 +38,7 @@ class Reviews:
         self.facts = table.with_columns(
             self._parse(table["date"], partial(parse_dates, day_first=day_first)),
             self._parse(table["rating"], parse_ratings),
-            *(
-                pl.first(name).over(pl.col(name).str.to_lowercase())
-                for name in ("group", "product")
-            ),
+            *map(_spell_alike, ("group", "product")),
             is_duplicate=may_repeat & repeats & (pl.col("length") > 0),
         ).drop("key")
         carried = [name for name in self._shape.columns if name not in self.columns.analysed]
@@ -57,6 +54,11 @@ class Reviews:
             texts = (pl.when(is_new).then(rows[name]).alias(name) for name in self.columns.analysed)
             yield first_row, rows.with_columns(texts)
             first_row += len(rows)
+
+    def without(self, skipped: pl.DataFrame) -> pl.LazyFrame:
+        """What the categories and the report need of each analysed review."""
+        kept = self.facts.join(skipped, "row", "anti", maintain_order="left")
+        return kept.lazy().select("row", "date", "rating", "group", "product")
 
     def check_lengths(self, limit: int) -> None:
         for row, length in self.facts.filter(pl.col("length") > limit)["row", "length"].iter_rows():
@@ -74,6 +76,11 @@ class Reviews:
                 f"{unread[0][:40]!r}. They are analysed without one."
             )
         return values
+
+
+def _spell_alike(name: str) -> pl.Expr:
+    """Names that differ only in letter case and spacing, as the first of them."""
+    return pl.first(name).over(pl.col(name).str.to_lowercase().str.replace_all(r"\s+", " "))
 
 
 def _find_facts(rows: pl.DataFrame, columns: Columns) -> pl.DataFrame:

@@ -3,18 +3,19 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Generic, TypeVar
 
 import polars as pl
+from spacy.util import minibatch
 
 from ..errors import OpinionError
-from .categories import Categories, find_categories
+from .categories import Categories, check_file, find_categories
 from .columns import Columns
 from .extract import CATEGORY_COLUMNS, EMPTY, FOREIGN, RESERVED, SCHEMA
-from .outputs import CATEGORIES, GROUPING, REPORT, SKIPPED, WRITERS, Outputs
+from .outputs import REPORT, Outputs
 from .parts import Part, make_parts
 from .pipeline import prepare_pipeline
 from .report.page import write_report
@@ -22,10 +23,9 @@ from .report.table import category_table
 from .reviews import Reviews
 from .settings import Settings
 from .source import Source
-from .spreadsheet import write_csv
 
 ANALYSED, DUPLICATE = "analysed", "duplicate"
-_REVIEW_COLUMNS = "row", "date", "rating", "group", "product"
+_PARTS_AT_ONCE = 10
 
 _Frame = TypeVar("_Frame", pl.DataFrame, pl.LazyFrame)
 # Called once the input has been checked. What it yields is told of each batch's number of rows.
@@ -56,8 +56,8 @@ def analyze(
     model: a pipeline with an opinion component, or its name or path.
     by, day_first, encoding, sheet, lang, categories, format, jobs, scheduler: as in the command.
     """
-    with running(source, output, Settings(**settings), lambda _: nullcontext(_ignore)) as result:
-        return replace(result, opinions=result.opinions.collect())  # type: ignore[arg-type, return-value]
+    with running(source, output, Settings(**settings), _watch_nothing) as result:
+        return Analysis(**{**vars(result), "opinions": result.opinions.collect()})
 
 
 @contextmanager
@@ -75,29 +75,30 @@ def running(
             nlp, recipe = prepare_pipeline(settings.model, settings.lang)
             lang = str(nlp.lang)
             reviews.check_lengths(nlp.max_length)
-            if grouping:  # a fault in the file should show now, not after the long pass
-                nobody = reviews.facts.clear().lazy()
-                find_categories(pl.LazyFrame(schema=SCHEMA), nobody, lang, grouping)
+            if grouping:
+                check_file(grouping, lang)
 
             with watch(reviews) as advance:
                 parts, resumed = make_parts(reviews, nlp, recipe, settings, outputs.work, advance)
                 skipped = _list_skipped(reviews, parts)
                 rows = _count_rows(len(reviews.facts), skipped, lang)
-                kept = reviews.facts.join(skipped, "row", "anti", maintain_order="left")
-                analysed = kept.lazy().select(_REVIEW_COLUMNS)
+                analysed = reviews.without(skipped)
                 found = _scan([part.opinions for part in parts]).select(*SCHEMA)
                 categories = find_categories(found, analysed, lang, grouping)
                 opinions = _file_opinions(parts, categories, scratch)
                 own = opinions.select(RESERVED)
                 table, files = category_table(own, analysed), []
                 if output is not None:
-                    WRITERS[settings.format](opinions, scratch / outputs.opinions)
-                    write_csv(table.lazy(), scratch / CATEGORIES)
-                    write_csv(skipped.lazy(), scratch / SKIPPED)
-                    categories.save(scratch / GROUPING)
-                    about = {"source": source.name, "group_name": reviews.columns.by, "lang": lang}
-                    write_report(scratch / REPORT, own, analysed, rows=rows, **about)  # type: ignore[arg-type]
-                    files = outputs.publish(scratch)
+                    write_report(
+                        scratch / REPORT,
+                        own,
+                        analysed,
+                        source=source.name,
+                        group_name=reviews.columns.by,
+                        rows=rows,
+                        lang=lang,
+                    )
+                    files = outputs.publish(scratch, opinions, table, skipped, categories)
             yield Analysis(
                 opinions, table, skipped, rows, resumed, reviews.columns, reviews.notes, files
             )
@@ -121,14 +122,15 @@ def _count_rows(total: int, skipped: pl.DataFrame, lang: str) -> dict[str, int]:
 
 
 def _file_opinions(parts: list[Part], categories: Categories, folder: Path) -> pl.LazyFrame:
-    """With their categories. A part at a time, so that memory does not grow with the input."""
+    """With their categories. A few parts at a time, so that memory stays bounded."""
     first = "row", "column", "category", "aspect", "opinion", "polarity"
     own = list(dict.fromkeys((*first, *SCHEMA, *CATEGORY_COLUMNS)))
-    paths = [folder / part.opinions.name for part in parts]
-    for part, path in zip(parts, paths, strict=True):
-        opinions = _scan([part.opinions]).collect()
+    paths = []
+    for some in minibatch(parts, _PARTS_AT_ONCE):
+        paths.append(folder / some[0].opinions.name)
+        opinions = _scan([part.opinions for part in some]).collect()
         filed = categories.assign(opinions.lazy().select(*SCHEMA)).select(own).collect()
-        filed.hstack(opinions.drop(*SCHEMA)).write_parquet(path)
+        filed.hstack(opinions.drop(*SCHEMA)).write_parquet(paths[-1])
     return _scan(paths)
 
 
@@ -136,5 +138,5 @@ def _scan(paths: list[Path]) -> pl.LazyFrame:
     return pl.scan_parquet(paths, glob=False, hive_partitioning=False)
 
 
-def _ignore(n_rows: int) -> None:
-    pass
+def _watch_nothing(reviews: Reviews) -> AbstractContextManager[Callable[[int], None]]:
+    return nullcontext(lambda n_rows: None)

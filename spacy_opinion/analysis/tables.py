@@ -41,6 +41,8 @@ def open_file(path: Path, settings: Settings) -> Table:
     """Binary formats are known by their first bytes, and the others by the file's name."""
     with path.open("rb") as file:
         start = file.read(4)
+    if not start:
+        raise OpinionError(f"{path} is empty.")
     if start in _BINARY_OPENERS:
         try:
             return _BINARY_OPENERS[start](path, settings)
@@ -113,7 +115,9 @@ def _open_json_lines(file: TextFile, settings: Settings) -> Table:
         for number, line in enumerate(file.lines(), 1):
             with reporting(file.path, number):
                 if line.strip()[:1] not in "{":
-                    raise OpinionError("JSON Lines has one object on each line, and no array")
+                    raise OpinionError(
+                        "JSON Lines has one {...} object on each line, and nothing else"
+                    )
                 record = json.loads(line.strip() or "{}", parse_constant=lambda _: None)
             yield record
 

@@ -14,6 +14,7 @@ from rich.text import Text
 from .extract import FOREIGN, LIST_SEPARATOR
 from .reviews import Reviews
 from .run import ANALYSED, Analysis
+from .workers import RESUME
 
 
 def say(message: str) -> None:
@@ -41,7 +42,11 @@ def watching(reviews: Reviews) -> Iterator[Callable[[int], None]]:
             if progress.finished:
                 progress.update(task, description="Grouping and writing")
 
-        yield advance
+        try:
+            yield advance
+        except KeyboardInterrupt:
+            say(f"Interrupted. {RESUME}")
+            raise
 
 
 def show_summary(result: Analysis[pl.LazyFrame], top: int) -> None:

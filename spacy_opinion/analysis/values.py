@@ -11,6 +11,7 @@ from ..errors import OpinionError
 _ZONE = r"\s*(Z|UTC|GMT)?([+-]\d\d:?\d\d)?"
 _TIME = r"(?i)[T ,]*(at )?\d\d?:\d\d(:\d\d([.,]\d+)?)?\s*([ap]\.?m\.?)?" + _ZONE
 _YEAR_LAST = re.compile(r"\b(?<![-/.])(\d\d?)([-/. ]) ?(\d\d?)[-/., ]+(\d\d|\d{4})$")
+_RATING = r"^[^#0-9]*?(-?[0-9]{1,3}([.,][0-9]+)?)([^0-9]|$)"  # neither "#DIV/0!" nor a year
 _YEARS = range(1980, 2101)
 _EXCEL_DAY_ZERO = date(1899, 12, 30)
 _UNIX_DAY_ZERO = date(1970, 1, 1)
@@ -18,7 +19,8 @@ _UNIX_DAY_ZERO = date(1970, 1, 1)
 
 def parse_dates(cells: pl.Series, day_first: bool | None) -> pl.Series:
     """The day of each cell. `day_first` says how to read 01/02/2024, if no other cell shows it."""
-    days = cells.str.replace(_TIME, "").str.replace_all("[年月]", "-").str.strip_chars(" \t\xa0日-")
+    days = cells.str.normalize("NFKC").str.replace(_TIME, "")
+    days = days.str.replace_all("[年月]", "-").str.strip_chars(" 日-")
     spellings = days.drop_nulls().unique(maintain_order=True).to_list()
     if day_first is None:
         day_first = _is_day_first(spellings)
@@ -29,7 +31,9 @@ def parse_dates(cells: pl.Series, day_first: bool | None) -> pl.Series:
 
 def parse_ratings(cells: pl.Series) -> pl.Series:
     """The first number in "4", "4,5" or "4.0 out of 5 stars", or else the count in "★★★☆☆"."""
-    numbers = cells.str.extract(r"(-?[0-9]+([.,][0-9]+)?)").str.replace(",", ".").cast(pl.Float64)
+    numbers = (
+        cells.str.normalize("NFKC").str.extract(_RATING).str.replace(",", ".").cast(pl.Float64)
+    )
     return numbers.fill_null(cells.str.count_matches("[★⭐]").replace(0, None))
 
 

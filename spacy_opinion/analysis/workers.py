@@ -16,7 +16,7 @@ _Key = TypeVar("_Key")
 _QUEUED = 2  # calls for each worker, so that none waits and little input is held
 _IDLE_SECONDS = 60  # after which a worker ends, should this process be killed
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"), "1")
-_RESUME = "Run the same command again to go on from where it stopped."
+RESUME = "Run the same command again to go on from where it stopped."
 
 
 class Workers(NamedTuple):
@@ -64,7 +64,7 @@ def _start_processes(count: int) -> Iterator[Workers]:
         yield Workers(pool, lambda: count)
     except loky.BrokenProcessPool:
         raise OpinionError(
-            f"A worker process ended, perhaps for lack of memory, which --jobs lowers. {_RESUME}"
+            f"A worker process ended, perhaps for lack of memory, which --jobs lowers. {RESUME}"
         ) from None
     finally:
         pool.shutdown(kill_workers=True)
@@ -89,4 +89,4 @@ def _join_cluster(scheduler: str) -> Iterator[Workers]:
         try:
             yield Workers(client.get_executor(pure=False), lambda: sum(client.nthreads().values()))
         except (KilledWorker, CancelledError) as error:
-            raise OpinionError(f"The cluster gave up on a batch: {error!r}. {_RESUME}") from None
+            raise OpinionError(f"The cluster gave up on a batch: {error!r}. {RESUME}") from None
