@@ -5,19 +5,21 @@ from dataclasses import dataclass
 import polars as pl
 
 from ...records.annotation import NEGATIVE, NEUTRAL
+from ..categories import OTHER, OVERALL
 from . import changes
 from .changes import ANY_WORDS, TOPIC
 from .statistics import MIN_MENTIONS, MIN_REVIEWS
-from .table import EVERYTHING, SIDES, tally, words
+from .table import EVERYTHING, SIDES, read_verdicts, tally
 
-OVERALL = "overall"
+NAME_LENGTH = 120  # of a category, group or file
 
 _MAX_GROUPS = 40  # with figures of their own
 _MAX_NAMES = 1000  # of groups, for the quotes
-_MAX_DIFFERENCES = 200
-_TOP, _TOP_IN_GROUP, _TRENDS_IN_GROUP = 30, 10, 3  # categories
-_NAME_LENGTH = 120
-_QUOTABLE_LENGTHS = 30, 200
+_MAX_DIFFERENCES = 1000
+_TOP, _TOP_IN_GROUP, _COMPARED, _TRENDS_IN_GROUP = 30, 10, 8, 3  # categories
+_QUOTABLE_BYTES = 30, 200
+_WHOLE_SENTENCE = r"^[^a-z][^.]*[.!。！]$"
+_IS_SPECIFIC = ~pl.col("category").is_in([OVERALL, OTHER])
 
 
 @dataclass(frozen=True)
@@ -27,83 +29,93 @@ class Figures:
     n_groups: int
     scopes: pl.DataFrame
     categories: pl.DataFrame
+    compared: dict[str, list[str]]  # by polarity: the categories that every scope has figures for
     trends: pl.DataFrame
     rising: pl.DataFrame
     differences: pl.DataFrame
-    mentions: pl.DataFrame  # what the figures count: see `changes`
+    # What the figures count, for the quotes.
+    verdicts: pl.DataFrame
+    reviews: pl.DataFrame
+    mentions: pl.DataFrame  # see `changes`; the clearest first
 
 
 def compute_figures(opinions: pl.LazyFrame, all_reviews: pl.LazyFrame) -> Figures:
-    verdicts = _read_verdicts(opinions)
-    reviews = all_reviews.select("row", "date", "rating", "group").collect()
-    reviews = reviews.with_columns(month=changes.month_number(pl.col("date")))
+    month, group = pl.col("month"), pl.col("group")
+    reviews = all_reviews.select(
+        "row", "rating", group.cast(pl.Categorical), month=changes.month_number(pl.col("date"))
+    ).collect()
     unit = changes.choose_unit(reviews["month"])
-    months = changes.MONTHS_IN[unit]
-    reviews = reviews.with_columns(period=pl.col("month") // months * months)
-
+    reviews = reviews.with_columns(period=month - month % changes.MONTHS_IN[unit])
+    verdicts = _read_with_clarity(opinions, reviews)
     mentions = _find_mentions(verdicts)
-    differences = changes.find_differences(
-        mentions.join(reviews.select("row", "group"), on="row"), reviews
-    ).filter(pl.col("group").is_not_null())
-    groups = _order_groups(reviews, differences)
-    n_scopes = min(_MAX_GROUPS, int(groups["enough"].sum())) if len(groups) > 1 else 0
-    number = pl.col("group").replace_strict(groups["group"], groups["number"], default=None)
-    reviews = reviews.with_columns(number.cast(pl.Int32))
-    has_scope = pl.col("group") <= n_scopes
-    scoped = pl.concat(
-        [reviews.with_columns(scope=EVERYTHING), reviews.filter(has_scope).with_columns(scope="group")]
-    )
-    differences = differences.with_columns(number.cast(pl.Int32)).filter(has_scope)
-    differences = differences.rename({"group": "scope"}).head(_MAX_DIFFERENCES)
 
-    mentions = mentions.join(scoped, on="row")
-    rising = changes.find_rising(mentions, scoped)
-    categories = _keep_top(_rank(tally(verdicts.lazy(), scoped.lazy()).collect()))
+    differences = changes.find_differences(
+        mentions.filter(_IS_SPECIFIC).join(reviews.select("row", "group"), on="row"), reviews
+    )
+    groups = _order_groups(reviews, differences)
+    number = group.cast(pl.String).replace_strict(
+        groups["group"], groups["number"], default=None, return_dtype=pl.Int32
+    )
+    has_scope = group <= (min(_MAX_GROUPS, groups["enough"].sum()) if len(groups) > 1 else 0)
+    differences = differences.with_columns(number).filter(has_scope).rename({"group": "scope"})
+    reviews = reviews.with_columns(number, scope=EVERYTHING)
+    scoped = pl.concat([reviews, reviews.filter(has_scope).with_columns(scope=group)])
+
+    mentions = mentions.join(scoped.drop("rating"), on="row", maintain_order="left").drop("row")
+    # "Caught fire" names no aspect, so wordings count even where their category is a catch-all.
+    is_telling = _IS_SPECIFIC | (pl.col("words") != ANY_WORDS)
+    rising = changes.find_rising(mentions.filter(is_telling), scoped)
+    ranked = _rank(tally(verdicts.lazy(), scoped.lazy()).collect(engine="streaming"))
+    compared = {polarity: _leading(ranked, side) for side, polarity in SIDES.items()}
+    categories = _keep_top(ranked, [name for names in compared.values() for name in names])
     topics = pl.concat([_traced_topics(categories), rising.select("scope", *TOPIC)]).unique()
     return Figures(
         unit,
-        groups["group"].head(_MAX_NAMES).str.head(_NAME_LENGTH).to_list(),
+        groups["group"].head(_MAX_NAMES).to_list(),
         len(groups),
         _describe_scopes(scoped),
         categories,
-        changes.trace(topics, mentions, changes.find_periods(scoped)),
+        compared,
+        changes.trace(topics, mentions, changes.find_periods(scoped, unit)),
         rising,
-        differences,
+        differences.head(_MAX_DIFFERENCES),
+        verdicts,
+        reviews,
         mentions,
     )
 
 
 def category_topics(categories: pl.DataFrame) -> pl.DataFrame:
     """Both sides of each category."""
-    sides = pl.DataFrame({"polarity": SIDES.values(), "words": ANY_WORDS})
-    return categories.select("scope", "category").join(sides, how="cross")
+    sides = pl.DataFrame({"polarity": list(SIDES.values())}, {"polarity": pl.Categorical})
+    return categories.join(sides, how="cross").with_columns(words=ANY_WORDS).select("scope", *TOPIC)
 
 
-def _read_verdicts(opinions: pl.LazyFrame) -> pl.DataFrame:
-    """The opinions without their sentences. `id` leads back to those."""
-    reads_well = pl.col("sentence").str.len_chars().is_between(*_QUOTABLE_LENGTHS)
+def _read_with_clarity(opinions: pl.LazyFrame, reviews: pl.DataFrame) -> pl.DataFrame:
+    """A quote is clear if the model is sure, it reads well, and its rating agrees."""
+    sentence = pl.col("sentence").str
+    reads_well = sentence.len_bytes().is_between(*_QUOTABLE_BYTES) & sentence.contains(
+        _WHOLE_SENTENCE
+    )
+    verdicts = read_verdicts(
+        opinions.with_columns(pl.col("category").str.head(NAME_LENGTH)),
+        clarity=pl.col("confidence").fill_null(1) + reads_well / 2,
+    )
+    unhappy = reviews.select("row", unhappy=pl.col("rating") < pl.mean("rating"))
+    agrees = pl.col("unhappy").eq_missing(pl.col("polarity") == NEGATIVE)
     return (
-        opinions.with_row_index("id")
-        .filter(~pl.col("rival"))
-        .select(
-            *("id", "row", "polarity"),
-            pl.col("category").str.head(_NAME_LENGTH),
-            words=words(),
-            clarity=pl.col("confidence").fill_null(1) * (1 + reads_well.cast(pl.Int8)),
-        )
-        .collect(engine="streaming")
+        verdicts.join(unhappy, on="row")
+        .with_columns((pl.col("clarity") + agrees / 4).cast(pl.Float32))
+        .drop("unhappy")
+        .sort("clarity", "id", descending=[True, False])
     )
 
 
 def _find_mentions(verdicts: pl.DataFrame) -> pl.DataFrame:
-    """Each review's clearest opinion on each topic, the clearest first."""
-    sided = verdicts.filter(pl.col("polarity") != NEUTRAL).with_columns(said="words")
-    return (
-        pl.concat([sided.with_columns(words=pl.lit(ANY_WORDS)), sided.filter(polarity=NEGATIVE)])
-        .sort("clarity", "id", descending=[True, False])
-        .unique(["row", *TOPIC], keep="first", maintain_order=True)
-        .select("id", "row", *TOPIC, "said", "clarity")
-    )
+    """Each review's first verdict on each topic."""
+    sided = verdicts.filter(pl.col("polarity") != NEUTRAL).select("id", "row", *TOPIC)
+    both = pl.concat([sided.with_columns(words=ANY_WORDS), sided.filter(polarity=NEGATIVE)])
+    return both.unique(["row", *TOPIC], keep="first", maintain_order=True)
 
 
 def _order_groups(reviews: pl.DataFrame, differences: pl.DataFrame) -> pl.DataFrame:
@@ -116,7 +128,7 @@ def _order_groups(reviews: pl.DataFrame, differences: pl.DataFrame) -> pl.DataFr
         .len()
         .sort(is_troubled, "len", "group", descending=[True, True, False])
         .with_row_index("number", 1)
-        .with_columns(enough=pl.col("len") >= MIN_REVIEWS)
+        .with_columns(pl.col("group").cast(pl.String), enough=pl.col("len") >= MIN_REVIEWS)
     )
 
 
@@ -137,22 +149,26 @@ def _rank(categories: pl.DataFrame) -> pl.DataFrame:
     """
     lowers_rating = pl.col("rating_difference_high") < 0
     cost = pl.when(lowers_rating).then(-pl.col("criticised_share") * pl.col("rating_difference"))
-    is_fixable = (pl.col("category") != OVERALL) & (pl.col("criticised") >= MIN_MENTIONS)
-    return categories.with_columns(cost=cost, fixable=is_fixable).sort(
-        *("scope", "fixable", "cost", "criticised", "category"),
-        descending=[False, True, True, True, False],
+    fixable = _IS_SPECIFIC & (pl.col("criticised") >= MIN_MENTIONS)
+    return categories.with_columns(cost=cost, specific=_IS_SPECIFIC, fixable=fixable).sort(
+        *("scope", "fixable", "specific", "cost", "criticised", "category"),
+        descending=[False, True, True, True, True, False],
         nulls_last=True,
     )
 
 
-def _keep_top(categories: pl.DataFrame) -> pl.DataFrame:
-    """Each scope's leading categories, and those by which the groups stand side by side."""
-    places = (pl.col(side).rank("ordinal", descending=True).over("scope") for side in SIDES)
-    place = pl.min_horizontal(_position(), *places)
-    is_whole = pl.col("scope") == EVERYTHING
-    compared = categories.filter(is_whole, place <= _TOP_IN_GROUP)["category"]
-    is_top = place <= pl.when(is_whole).then(_TOP).otherwise(_TOP_IN_GROUP)
-    return categories.filter(is_top | pl.col("category").is_in([*compared, OVERALL]))
+def _leading(categories: pl.DataFrame, side: str) -> list[str]:
+    rows = categories.filter("specific", pl.col(side) >= MIN_MENTIONS, scope=EVERYTHING)
+    return rows.sort(side, descending=True, maintain_order=True)["category"][:_COMPARED].to_list()
+
+
+def _keep_top(categories: pl.DataFrame, compared: list[str]) -> pl.DataFrame:
+    """Those that lead their scope in the order to fix them, in criticism or in praise."""
+    counts = (pl.col(side) * pl.col("specific") for side in SIDES)
+    places = (count.rank("ordinal", descending=True).over("scope") for count in counts)
+    top = pl.when(scope=EVERYTHING).then(_TOP).otherwise(_TOP_IN_GROUP)
+    is_top = pl.min_horizontal(_position(), *places) <= top
+    return categories.filter(is_top | ~_IS_SPECIFIC | pl.col("category").is_in(compared))
 
 
 def _traced_topics(categories: pl.DataFrame) -> pl.DataFrame:

@@ -14,7 +14,7 @@ const SIDES = {
   negative: { count: "criticised", verb: "criticise", noun: "Complaints" },
   positive: { count: "praised", verb: "praise", noun: "Praise" },
 };
-const CHART_ROWS = 10, COMPARED = 8, FINDINGS = 6, QUOTES_AT_ONCE = 40;
+const CHART_ROWS = 10, TABLE_ROWS = 12, FINDINGS = 6, QUOTES_AT_ONCE = 40;
 const style = getComputedStyle(document.documentElement);
 const colour = (name) => style.getPropertyValue(`--${name}`);
 
@@ -53,10 +53,20 @@ const name = (text) => h("span", { className: "name", title: text }, text);
 const options = (select, pairs) => fill(select, pairs.map(([value, text]) => new Option(shorten(text, 70), value)));
 const section = (id, title, hint, ...rest) => fill($(id), h("h2", {}, title), note(hint), rest);
 
+// Puts the first n items in the holder, and returns a button that shows the rest.
+function fold(holder, items, n) {
+  fill(holder, items.slice(0, n));
+  const button = h("button", { className: "wide" }, `Show all ${items.length}`);
+  button.onclick = () => fill(holder, items) && button.remove();
+  return items.length > n && button;
+}
+
 function table(head, rows) {
-  const top = h("thead", {}, h("tr", {}, head.map((text) => h("th", {}, name(text)))));
-  const body = h("tbody", {}, rows.map((cells) => h("tr", {}, cells)));
-  return h("div", { className: "scroll" }, h("table", {}, top, body));
+  const top = h("thead", {}, h("tr", {}, head.map((text) => h("th", {}, name(text))))), body = h("tbody");
+  return [
+    h("div", { className: "scroll" }, h("table", {}, top, body)),
+    fold(body, rows.map((cells) => h("tr", {}, cells)), TABLE_ROWS),
+  ];
 }
 
 // Figures. Each knows how it is written, what it rests on, and which quotes are behind it.
@@ -131,8 +141,8 @@ function listQuotes(limit = QUOTES_AT_ONCE) {
   const found = matching(opened);
   fill($("quotes-title"), opened.category ? topicName(opened) : "Quotes");
   fill($("figure"), opened.detail);
-  fill($("found"), h("small", {}, `${whole(found.length)} matching in this page's sample of ` +
-    `${whole(quotes.length)} quotes, the clearest first. The table of opinions has them all.`));
+  fill($("found"), h("small", {}, `${whole(found.length)} of the ${whole(quotes.length)} quotes ` +
+    "sampled for this page. The opinions file has them all."));
   fill($("list"), found.slice(0, limit).map((q) => quote(q)));
   Object.assign($("more"), { hidden: found.length <= limit, onclick: () => listQuotes(limit + QUOTES_AT_ONCE) });
 }
@@ -183,7 +193,7 @@ function barChart(id, title, hint, figures, tickformat) {
   section(id, title, hint, element);
   const of = (read) => figures.map(read), y = of((_, i) => i);
   const ends = of((f) => (f.value < 0 ? f.low : f.high));
-  const [left, right] = [Math.min(0, ...ends), Math.max(0, ...ends)], room = 0.3 * (right - left);
+  const [left, right] = [Math.min(0, ...ends), Math.max(0, ...ends)], room = 0.35 * (right - left);
   const bars = {
     type: "bar", orientation: "h", y, x: of((f) => f.value), hoverinfo: "none", width: 0.62,
     marker: { color: colour(figures[0].polarity), opacity: 0.8 },
@@ -212,58 +222,54 @@ function lineChart(element, series) {
     const topic = { ...topicOf(series), from, until: from + data.unitMonths };
     return shareFigure(topic, point, "share", series.count[i], series.total[i], ` in ${monthName(from, data.unit)}`);
   });
-  const of = (read) => figures.map(read), tone = colour(series.polarity);
-  const x = of((f) => monthName(f.from, data.unit));
-  // A line never bridges periods that had too few reviews: each run of periods has its own.
-  const starts = [...figures.keys()].filter((i) => figures[i - 1]?.until !== figures[i].from);
-  const lines = starts.map((start, n) => ({
-    mode: "lines", hoverinfo: "skip", line: { color: tone, width: 2 },
-    x: x.slice(start, starts[n + 1]), y: series.share.slice(start, starts[n + 1]),
-  }));
-  const points = {
-    mode: "markers", x, y: series.share, marker: { color: tone, size: 7 },
-    text: of((f, i) => `${f.label} of ${whole(series.total[i])} reviews`), hovertemplate: "%{text}<extra></extra>",
+  // Periods with too few reviews are gaps in the line.
+  const span = (figures.at(-1).from - figures[0].from) / data.unitMonths + 1;
+  const periods = Array.from({ length: span }, (_, i) => figures[0].from + i * data.unitMonths);
+  const points = periods.map((from) => figures.find((f) => f.from === from)), of = (read) => points.map((f) => f && read(f));
+  const tone = colour(series.polarity);
+  const line = {
+    mode: "lines+markers", x: periods.map((from) => monthName(from, data.unit)), y: of((f) => f.value),
+    line: { color: tone }, text: of((f) => f.label), hovertemplate: "%{text}<extra></extra>",
     error_y: {
       array: of((f) => f.high - f.value), arrayminus: of((f) => f.value - f.low),
       color: `${tone}55`, thickness: 2, width: 0,
     },
   };
-  plot(element, figures, [...lines, points], {
-    height: 280, hovermode: "x",
+  plot(element, points, [line], {
+    height: 300, hovermode: "x",
     xaxis: { type: "category", showgrid: false, tickangle: 0, nticks: Math.ceil(element.clientWidth / 110) },
-    yaxis: { tickformat: "~%", rangemode: "tozero" },
+    yaxis: { tickformat: "~%", rangemode: "tozero", nticks: 6 },
   });
 }
 
 // Sections
 
-function showAnswer(scope, rows) {
-  const overall = rows.find((row) => row.category === data.overall);
+function showAnswer(scope, rows, rising) {
   const enough = scope.reviews >= data.minReviews;
   const top = enough ? rows.filter((row) => row.fixable).slice(0, 3) : [];
   const facts = note([
     groupName(scope.scope), `${whole(scope.reviews)} review${scope.reviews === 1 ? "" : "s"}`,
     scope.first && `${monthName(scope.first)} to ${monthName(scope.last)}`,
     scope.rating !== null && `rated ${scope.rating.toFixed(2)}★ on average`,
-  ].filter(Boolean).join(" · "), ...(enough && overall ? [
-    " · as a whole, ", link(sideFigure(overall, "positive")), " praise it and ",
-    link(sideFigure(overall, "negative")), " criticise it"] : []));
+  ].filter(Boolean).join(" · "));
   fill($("priorities"), top.map(card));
   if (!top.length) {
     const [title, why] = enough
-      ? ["No complaint stands out", `No category is criticised in ${data.minMentions} reviews or more.`]
+      ? ["No complaint stands out", `No particular part is criticised in ${data.minMentions} reviews or more.`]
       : ["Too few reviews to say what to fix", `Shares and rankings need ${data.minReviews} reviews. The counts below lead to the quotes.`];
     return fill($("answer"), h("h1", {}, title), h("p", { className: "lead" }, why), facts);
   }
   const [first, second] = top;
   const reason = first.cost
-    ? [", and they rate ", link(ratingFigure(first), `${signed(-first.rating_difference).slice(1)} stars lower`),
-       " than the others. By both measures together, no complaint weighs more."]
-    : [", more than criticise anything else."];
+    ? [", and they rate ", link(ratingFigure(first), `${(-first.rating_difference).toFixed(1)} stars lower`),
+       " than the others. It comes first when both are weighed together."]
+    : [", which makes it the commonest complaint."];
   fill($("answer"),
     h("h1", {}, "Fix first: ", h("em", {}, first.category)),
     h("p", { className: "lead" }, link(sideFigure(first, "negative")), " of reviews criticise it", reason,
       second && isClose(first, second) && ` ${capital(second.category)} is too close behind to tell apart.`),
+    rising.length > 0 && h("p", { className: "lead" }, "Rising: ",
+      h("a", { href: "#rising" }, rising.slice(0, 3).map(topicName).join("; ")), "."),
     facts);
 }
 
@@ -275,7 +281,7 @@ function isClose(first, second) {
 
 function card(row, place) {
   const share = sideFigure(row, "negative"), found = matching(share);
-  const typical = found.find((q) => row.complaints.includes(q.words) && !q.inferred) ?? found[0];
+  const typical = found.find((q) => q.words === row.complaints[0]) ?? found[0];
   const number = (figure, caption) => h("div", {}, link(figure), h("small", {}, caption));
   return h("article", { className: "card" },
     h("h3", {}, h("span", {}, place + 1), capital(row.category)),
@@ -285,18 +291,18 @@ function card(row, place) {
     typical && quote(typical, true));
 }
 
-const leading = (rows, polarity, n) => {
+function leading(rows, polarity) {
   const { count } = SIDES[polarity];
-  return rows.filter((row) => row.category !== data.overall && row[count] >= data.minMentions)
-    .sort((a, b) => b[count] - a[count]).slice(0, n);
-};
+  return rows.filter((row) => row.specific && row[count] >= data.minMentions)
+    .sort((a, b) => b[count] - a[count]).slice(0, CHART_ROWS);
+}
 
 function showBars(rows) {
   for (const [polarity, { count }] of Object.entries(SIDES)) {
-    const figures = leading(rows, polarity, CHART_ROWS).map((row) => sideFigure(row, polarity));
+    const figures = leading(rows, polarity).map((row) => sideFigure(row, polarity));
     barChart(count, `Most ${count}`, "Share of reviews, with its interval. Click a bar for quotes.", figures, "~%");
   }
-  const rated = leading(rows, "negative", CHART_ROWS).filter((row) => row.rating_difference !== null);
+  const rated = leading(rows, "negative").filter((row) => row.rating_difference !== null);
   barChart("ratings", "Stars that go with each complaint",
     "Rating of reviews with the complaint, against the rest. An association, not a cause.",
     rated.map(ratingFigure).sort((a, b) => a.value - b.value), "~g");
@@ -310,10 +316,12 @@ function showRising(scope, rising, trends) {
       h("b", {}, topicName(row)), " is in ",
       link(partFigure(row, "recent", { from: row.since }, ` since ${since}`)), ` of reviews since ${since}, up from `,
       link(partFigure(row, "before", { from: row.start, until: row.since }, ` in the year before ${since}`)), ".",
-      row.scope !== scope.scope && h("small", {}, `In ${shorten(groupName(row.scope), 60)}`));
+      row.scope !== scope.scope && h("small", {}, `In ${groupName(row.scope)}`));
   });
+  const list = h("ul", { className: "findings" });
   section("rising", "Rising complaints", "The latest months against the year before them, rare complaints included.",
-    items.length ? h("ul", { className: "findings" }, items) : h("p", {}, "No complaint is rising by more than chance would explain."));
+    items.length ? list : h("p", {}, "No complaint is rising by more than chance would explain."),
+    fold(list, items, FINDINGS));
 }
 
 function showTrend(rows, rising, trends) {
@@ -335,11 +343,11 @@ function difference(row) {
   return h("li", { className: row.more === (row.polarity === "negative") ? "negative" : "positive" },
     h("b", {}, what), ": ", link(partFigure(row, "own", {})), " against ",
     link(partFigure(row, "others", { group: 0, except: row.scope }, " of the others")), " elsewhere",
-    h("small", {}, shorten(groupName(row.scope), 70)));
+    h("small", {}, groupName(row.scope)));
 }
 
 function comparison(polarity) {
-  const columns = leading(data.categories.filter((row) => !row.scope), polarity, COMPARED).map((row) => row.category);
+  const columns = data.compared[polarity];
   const rows = data.categories.filter((row) => row.scope && columns.includes(row.category));
   const most = Math.max(...rows.map((row) => sideFigure(row, polarity).value));
   const cell = (scope, category) => {
@@ -350,16 +358,11 @@ function comparison(polarity) {
     return h("td", { className: `heat ${polarity} ${unusual ? "unusual" : ""}`, style: `--heat: ${figure.value / most}` },
       unusual && (unusual.more ? "▲ " : "▼ "), link(figure));
   };
-  const rated = data.scopes[0].rating !== null;
-  return table([capital(data.groupName), "Reviews", ...(rated ? ["Rating"] : []), ...columns.map(capital)],
-    groupScopes.map(({ scope, reviews, rating }) => {
-      const all = { group: scope };
-      return [
-        h("th", {}, h("button", { onclick: () => choose(scope) }, name(groupName(scope)))),
-        h("td", {}, link(all, whole(reviews))), rated && h("td", {}, rating !== null && link(all, `${rating.toFixed(2)}★`)),
-        columns.map((category) => cell(scope, category)),
-      ];
-    }));
+  return table([capital(data.groupName), ...columns.map(capital)], groupScopes.map(({ scope, reviews, rating }) => [
+    h("th", {}, h("button", { onclick: () => choose(scope) }, name(groupName(scope))),
+      h("small", {}, link({ group: scope }, `${whole(reviews)} reviews${rating === null ? "" : ` · ${rating.toFixed(1)}★`}`))),
+    columns.map((category) => cell(scope, category)),
+  ]));
 }
 
 function showGroups(scope) {
@@ -369,15 +372,13 @@ function showGroups(scope) {
   const items = found.sort((a, b) => isProblem(b) - isProblem(a)).map(difference), holder = h("div");
   const select = h("select", { ariaLabel: "Side to compare", onchange: () => fill(holder, comparison(select.value)) });
   options(select, Object.entries(SIDES).map(([key, side]) => [key, side.noun]));
-  const list = h("ul", { className: "findings columns" }, items.slice(0, FINDINGS));
-  const more = h("button", { className: "figure note", onclick: () => { fill(list, items); more.remove(); } },
-    `Show all ${items.length} differences`);
+  const list = h("ul", { className: "findings" });
   const cut = groupScopes.length < data.groupCount &&
     ` ${groupScopes.length} of ${whole(data.groupCount)} are shown: the largest, and those with a problem of their own.`;
   section("groups", `Side by side, by ${data.groupName}`,
     ["Share of each one's reviews. ▲ and ▼ mark what differs from the rest beyond chance. Click a name for its own report.", cut],
     items.length ? list : h("p", {}, "None differs from the rest by more than chance would explain."),
-    h("div", { className: "controls" }, select, items.length > FINDINGS && more), holder);
+    fold(list, items, FINDINGS), select, holder);
   select.onchange();
 }
 
@@ -388,7 +389,7 @@ function showCategories(rows, enough) {
     h("th", {}, name(capital(row.category))),
     Object.keys(SIDES).map((polarity) => h("td", {}, link(sideFigure(row, polarity)))),
     rated && h("td", {}, row.rating_difference !== null && link(ratingFigure(row))),
-    [row.complaints, row.praise].map((words) => h("td", { className: "words" }, (words ?? []).join(", "))),
+    [row.complaints, row.praise].map((words) => h("td", {}, (words ?? []).join(", "))),
   ];
   const head = ["Category", "Criticised", "Praised", ...(rated ? ["Rating"] : []), "Complaints", "Praise"];
   const input = h("input", { type: "search", placeholder: "Filter categories", ariaLabel: "Filter categories" });
@@ -400,18 +401,21 @@ function showCategories(rows, enough) {
 }
 
 function choose(number) {
-  const scope = data.scopes[number], here = (rows) => rows.filter((row) => row.scope === number);
+  const scope = data.scopes[number] ?? { scope: 0, reviews: 0, rating: null };
+  const here = (rows) => rows.filter((row) => row.scope === number);
   const rows = here(data.categories), trends = here(data.trends), rising = here(data.rising);
   const enough = scope.reviews >= data.minReviews;
   const isNews = (row) => !rising.some((known) => known.category === row.category);
+  const alerts = [...rising, ...(number ? [] : data.rising.filter(isNews))];
   document.querySelectorAll(".chart").forEach((chart) => Plotly.purge(chart));
   $("scope").value = number;
-  showAnswer(scope, rows);
-  showRising(scope, [...rising, ...(number ? [] : data.rising.filter(isNews))].slice(0, FINDINGS), trends);
+  showAnswer(scope, rows, alerts);
+  showRising(scope, alerts, trends);
   showBars(enough ? rows : []);
   showTrend(rows, rising, trends);
   showGroups(scope);
   showCategories(rows, enough);
+  // A chart drawn before its neighbour took the whole row.
   document.querySelectorAll(".chart").forEach((chart) => Plotly.Plots.resize(chart));
   scrollTo(0, 0);
 }

@@ -12,11 +12,10 @@ import polars as pl
 from ...files import replacing
 from . import statistics
 from .changes import MONTHS_IN, TOPIC
-from .figures import OVERALL, Figures, compute_figures
+from .figures import NAME_LENGTH, Figures, compute_figures
 from .quotes import choose_quotes
 
 _MAX_BYTES = 9_500_000
-_LABEL_LENGTH = 200
 _ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":"))
 
 
@@ -36,8 +35,8 @@ def write_report(
     figures = compute_figures(opinions, reviews)
     counts = opinions.select(opinions=pl.len(), rivals=pl.sum("rival")).collect().row(0, named=True)
     about = {
-        "source": source[:_LABEL_LENGTH],
-        "groupName": group_name and group_name[:_LABEL_LENGTH],
+        "source": source[:NAME_LENGTH],
+        "groupName": group_name and group_name[:NAME_LENGTH],
         "rows": rows,
         "lang": lang,
     }
@@ -61,15 +60,15 @@ def write_report(
 def _lay_out(figures: Figures) -> dict[str, Any]:
     series = figures.trends.group_by("scope", *TOPIC, maintain_order=True).agg(pl.all())
     return {
-        "overall": OVERALL,
         "minReviews": statistics.MIN_REVIEWS,
         "minMentions": statistics.MIN_MENTIONS,
         "unit": figures.unit,
         "unitMonths": MONTHS_IN[figures.unit],
-        "groups": figures.groups,
+        "groups": [name[:NAME_LENGTH] for name in figures.groups],
         "groupCount": figures.n_groups,
         "scopes": _records(figures.scopes),
         "categories": _records(figures.categories),
+        "compared": figures.compared,
         "trends": _records(series),
         "rising": _records(figures.rising),
         "differences": _records(figures.differences),

@@ -7,21 +7,26 @@ from typing import Any
 import polars as pl
 
 from ...lang.markup import clean
-from ...records.annotation import NEGATIVE
+from ...records.annotation import NEGATIVE, NEUTRAL
 from ..extract import LIST_SEPARATOR
-from .changes import TOPIC
+from .changes import ANY_WORDS, TOPIC
 from .figures import Figures, category_topics
 from .table import EVERYTHING
 
 ASPECT, OPINION = "a", "o"
 
-_MAX_QUOTES = 15_000
+_MAX_QUOTES = 12_000
 _CONTEXT = 160  # characters kept in each piece of a long sentence
 
 
 def choose_quotes(figures: Figures, opinions: pl.LazyFrame) -> Iterator[list[Any]]:
     """The quotes, the most needed first, each with its fields in the order that page.js reads."""
-    chosen = _share_out(figures)
+    chosen = (
+        _share_out(figures)
+        .join(figures.verdicts, on="id", maintain_order="left")
+        .join(figures.reviews, on="row", maintain_order="left")
+        .with_columns((pl.col("clarity") * 100).cast(pl.Int32))
+    )
     sentences = (
         opinions.with_row_index("id")
         .filter(pl.col("id").is_in(chosen["id"].implode()))
@@ -32,7 +37,7 @@ def choose_quotes(figures: Figures, opinions: pl.LazyFrame) -> Iterator[list[Any
         )
         .collect(engine="streaming")
     )
-    facts = "category", "polarity", "said", "group", "month", "rating", "row", "clarity"
+    facts = "category", "polarity", "words", "group", "month", "rating", "row", "clarity"
     rows = chosen.select("id", *facts).join(sentences, on="id", maintain_order="left")
     for *fields, sentence, negations, a0, a1, o0, o1 in rows.drop("id").iter_rows():
         marks = [(o0, o1, OPINION), *_find_negations(sentence, negations, o0)]
@@ -42,36 +47,33 @@ def choose_quotes(figures: Figures, opinions: pl.LazyFrame) -> Iterator[list[Any
 def _share_out(figures: Figures) -> pl.DataFrame:
     """Deal quotes in rounds: one for every figure, and only then more for the main figures."""
     keys, month = ["scope", *TOPIC], pl.col("month")
-    mentions = figures.mentions.sort("clarity", "id", descending=[True, False])
-    topics = category_topics(figures.categories)
-    differences = figures.differences.select(keys)
-    rising = mentions.join(figures.rising, on=keys, maintain_order="left")
-    unusual = mentions.join(differences.with_columns(scope=EVERYTHING), on=keys, how="semi")
+    mentions, topics = figures.mentions.lazy(), category_topics(figures.categories)
+    rising = mentions.join(figures.rising.lazy(), on=keys, maintain_order="left")
 
-    def behind(cells: pl.DataFrame, *more: str) -> pl.DataFrame:
-        return mentions.join(cells, on=[*keys, *more], how="semi", maintain_order="left")
+    def behind(cells: pl.DataFrame, *more: str) -> pl.LazyFrame:
+        return mentions.join(cells.lazy(), on=[*keys, *more], how="semi", maintain_order="left")
 
-    def deal(candidates: pl.DataFrame, cell: list[Any], a_round: int | pl.Expr) -> pl.DataFrame:
+    def deal(candidates: pl.LazyFrame, cell: list[Any], a_round: int | pl.Expr) -> pl.DataFrame:
         turn = pl.int_range(pl.len()).over(cell)
-        return candidates.select(*mentions.columns, round=turn / a_round)
+        return candidates.select("id", round=turn / a_round).collect()
 
-    complains = pl.col("polarity") == NEGATIVE
-    is_whole = pl.col("scope") == EVERYTHING
+    complains, is_whole = pl.col("polarity") == NEGATIVE, pl.col("scope") == EVERYTHING
+    elsewhere = behind(figures.differences.with_columns(scope=EVERYTHING)).drop_nulls("group")
+    wordings = mentions.filter(is_whole, pl.col("words") != ANY_WORDS)
     dealt = [
         deal(behind(topics.filter(is_whole)), keys, pl.when(complains).then(40).otherwise(10)),
         deal(rising.filter(month >= pl.col("start")), [*keys, month >= pl.col("since")], 5),
-        deal(behind(differences), keys, 5),
-        deal(unusual, keys, 5),
+        deal(behind(figures.differences), keys, 5),
+        deal(elsewhere.unique([*keys, "group"], keep="first", maintain_order=True), keys, 5),
         deal(behind(topics.filter(~is_whole)), keys, pl.when(complains).then(3).otherwise(1)),
         deal(behind(figures.trends, "period"), [*keys, "period"], 1),
+        # For the search, each wording of a complaint.
+        deal(wordings, keys, 1).with_columns(pl.col("round") + 1),
     ]
-    return (
-        pl.concat(dealt)
-        .sort("round", maintain_order=True)
-        .unique("id", keep="first", maintain_order=True)
-        .head(_MAX_QUOTES)
-        .with_columns(pl.col("clarity").round(2))
-    )
+    spare = figures.verdicts.filter(pl.col("polarity") != NEUTRAL).head(_MAX_QUOTES)
+    ordered = pl.concat(dealt).sort("round", maintain_order=True)
+    ids = pl.concat([ordered.select("id"), spare.select("id")])
+    return ids.unique(maintain_order=True).head(_MAX_QUOTES)
 
 
 def _find_negations(sentence: str, cues: str | None, opinion: int) -> list[tuple[int, int, str]]:

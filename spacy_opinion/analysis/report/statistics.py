@@ -1,7 +1,5 @@
 """Intervals and tests, and how much data they need. Intervals are 95% ones."""
 
-from math import lgamma
-
 import numpy as np
 import polars as pl
 
@@ -12,6 +10,7 @@ MIN_RATIO = 1.5  # of two shares, for their difference to matter
 FALSE_ALARMS = 0.01  # the chance of any finding of one kind in a report of pure noise
 
 _Z = 1.959964
+_TAIL_TERMS = 40  # each is under 1 / MIN_RATIO of the one before
 
 
 def share(count: pl.Expr, total: pl.Expr, name: str = "share") -> list[pl.Expr]:
@@ -43,21 +42,23 @@ def keep_higher(pairs: pl.DataFrame, high: str, low: str, n_tests: int) -> pl.Da
     counts = [high, f"{high}_total", low, f"{low}_total"]
     a, n_a, b, n_b = (pl.col(name).cast(pl.Float64) for name in counts)
     likely = pairs.filter(a >= MIN_MENTIONS, a / n_a >= MIN_RATIO * b / n_b)
-    p = pl.Series("p", [fisher(*row) for row in likely.select(counts).iter_rows()], pl.Float64)
-    return likely.with_columns(p).filter(pl.col("p") * n_tests <= FALSE_ALARMS)
+    p = _fisher(*likely.select(counts).cast(pl.Int64).to_numpy().T)
+    return likely.with_columns(p=p).filter(pl.col("p") * n_tests <= FALSE_ALARMS)
 
 
-def fisher(a: int, n_a: int, b: int, n_b: int) -> float:
+def _fisher(a: np.ndarray, n_a: np.ndarray, b: np.ndarray, n_b: np.ndarray) -> np.ndarray:
     """The chance that a or more of the a + b cases fall among the n_a, if all are alike."""
-    first = _log_choose(n_a, a) + _log_choose(n_b, b) - _log_choose(n_a + n_b, a + b)
-    moved = np.arange(min(b, n_a - a), dtype=float)
-    # P(a + i + 1) / P(a + i), for the hypergeometric distribution.
-    steps = (n_a - a - moved) * (b - moved) / ((a + moved + 1) * (n_b - b + moved + 1))
-    return float(np.exp(first) + np.exp(first + np.log(steps).cumsum()).sum())
+    log_factorial = np.log(np.arange((n_a + n_b).max(initial=0) + 1).clip(1)).cumsum()
 
+    def log_choose(n: np.ndarray, k: np.ndarray) -> np.ndarray:
+        return log_factorial[n] - log_factorial[k] - log_factorial[n - k]
 
-def _log_choose(n: int, k: int) -> float:
-    return lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1)
+    term = tail = np.exp(log_choose(n_a, a) + log_choose(n_b, b) - log_choose(n_a + n_b, a + b))
+    for i in range(_TAIL_TERMS):
+        # From the hypergeometric P(a + i) to P(a + i + 1).
+        term = term * (n_a - a - i) * (b - i) / (a + i + 1) / (n_b - b + i + 1)
+        tail = tail + term
+    return tail
 
 
 def _describe(n: pl.Expr, total: pl.Expr, squares: pl.Expr) -> tuple[pl.Expr, pl.Expr, pl.Expr]:

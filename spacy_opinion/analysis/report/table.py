@@ -17,25 +17,39 @@ _WORDS_LENGTH = 40
 def category_table(opinions: pl.LazyFrame, reviews: pl.LazyFrame) -> pl.DataFrame:
     """The rows of categories.csv, the most discussed first. docs/report.md explains each column."""
     scoped = reviews.select("row", "rating", scope=EVERYTHING)
-    own = opinions.filter(~pl.col("rival")).with_columns(words=words())
-    aspects = _commonest(own.with_columns(aspects=_plain(pl.col("aspect"))), "aspects", "category")
+    named = opinions.filter(~pl.col("rival"), ~pl.col("inferred"))
+    aspects = _commonest(
+        named.with_columns(aspects=_plain(pl.col("aspect"))), "aspects", "category"
+    )
     flagged = opinions.group_by("category").agg(
         inferred_opinions=(pl.col("inferred") & ~pl.col("rival")).sum(),
         rival_opinions=pl.col("rival").sum(),
     )
     return (
-        tally(own.select("row", "category", "polarity", "words").collect().lazy(), scoped)
+        tally(read_verdicts(opinions).lazy(), scoped)
+        .with_columns(pl.col("category").cast(pl.String))
         .join(aspects, on="category", how="left")
         .join(flagged, on="category", how="left")
         .drop("scope")
         .with_columns(pl.col(pl.Float64).round(4))
         .with_columns(pl.col("complaints", "praise", "aspects").list.join(LIST_SEPARATOR))
         .sort("reviews", "category", descending=[True, False])
-        .collect()
+        .collect(engine="streaming")
     )
 
 
-def words() -> pl.Expr:
+def read_verdicts(opinions: pl.LazyFrame, **more: pl.Expr) -> pl.DataFrame:
+    """The opinions on the product itself, in a few bytes each. `id` is the place in `opinions`."""
+    return (
+        opinions.with_row_index("id")
+        .filter(~pl.col("rival"))
+        .select("id", "row", "category", "polarity", words=_words(), **more)
+        .with_columns(pl.col(pl.String).cast(pl.Categorical))
+        .collect(engine="streaming")
+    )
+
+
+def _words() -> pl.Expr:
     """An opinion's words with their negation, spelt alike: "not good" for "isn't GOOD"."""
     negations = (
         pl.col("negations")
@@ -46,16 +60,13 @@ def words() -> pl.Expr:
     return _plain(pl.concat_str(negations, "opinion", ignore_nulls=True))
 
 
-def tally(opinions: pl.LazyFrame, reviews: pl.LazyFrame) -> pl.LazyFrame:
-    """Figures for each scope and category.
-
-    opinions: row, category, polarity and words. reviews: row and rating, once for each scope.
-    """
+def tally(verdicts: pl.LazyFrame, reviews: pl.LazyFrame) -> pl.LazyFrame:
+    """Figures for each scope and category. `reviews` holds a review once for each of its scopes."""
     rating, criticised, praised = pl.col("rating"), pl.col("criticised"), pl.col("praised")
     totals = reviews.group_by("scope").agg(*_moments(rating, "whole"), total=pl.len())
     part, whole = ([pl.col(f"{of}_{power}") for power in range(3)] for of in ("part", "whole"))
     table = (
-        opinions.with_columns(**{name: pl.col("polarity") == SIDES[name] for name in SIDES})
+        verdicts.with_columns(**{name: pl.col("polarity") == SIDES[name] for name in SIDES})
         .group_by("row", "category")
         .agg(criticised.any(), praised.any())
         .join(reviews.select("row", "scope", "rating"), on="row")
@@ -70,7 +81,7 @@ def tally(opinions: pl.LazyFrame, reviews: pl.LazyFrame) -> pl.LazyFrame:
             *mean_difference(part, whole, "rating_difference"),
         )
     )
-    scoped = opinions.join(reviews.select("row", "scope"), on="row")
+    scoped = verdicts.join(reviews.select("row", "scope"), on="row")
     for name, polarity in (("complaints", NEGATIVE), ("praise", POSITIVE)):
         said = scoped.filter(polarity=polarity).rename({"words": name})
         typical = _commonest(said, name, "scope", "category")
@@ -87,6 +98,7 @@ def _commonest(rows: pl.LazyFrame, column: str, *keys: str) -> pl.LazyFrame:
         rows.drop_nulls(column)
         .group_by(*keys, column)
         .len()
+        .with_columns(pl.col(column).cast(pl.String))
         .sort("len", column, descending=[True, False])
         .group_by(keys)
         .agg(pl.col(column).head(_TYPICAL))
