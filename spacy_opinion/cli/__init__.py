@@ -25,11 +25,23 @@ from .thesaurus import thesaurus
 from .topics import topics
 from .train_pos import train_pos
 from .vectors import vectors
+from .word_table import word_table
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (analyze, convert, score, calibrate, selftag, crossval):
     app.command()(command)
-for step in (prepare, prepare_news, fetch, silver, vectors, bundle, aste, train_pos, thesaurus):
+for step in (
+    prepare,
+    prepare_news,
+    fetch,
+    silver,
+    vectors,
+    word_table,
+    bundle,
+    aste,
+    train_pos,
+    thesaurus,
+):
     app.command(rich_help_panel="Steps of project.yml")(step)
 app.command(rich_help_panel="Steps of project.yml")(prepare_chinese)
 app.add_typer(topics, name="topics")
