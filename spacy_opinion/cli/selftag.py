@@ -16,13 +16,12 @@ from ..corpora import docbin
 from ..corpora.reader import read_docs
 from ..errors import OpinionError
 from .convert import list_notes
+from .review_texts import read_review_texts
 
 
 def selftag(
     labelled: Annotated[Path, typer.Argument(help="A labelled file, such as a DocBin.")],
-    unlabelled: Annotated[
-        Path, typer.Argument(help="A CSV or TSV file, or text with one review a line.")
-    ],
+    unlabelled: Annotated[Path, typer.Argument(help="Reviews, in any form that analyze reads.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The .spacy file to write.")],
     model: Annotated[str, typer.Option(help="crf, hmm, or a training config (.cfg).")] = "crf",
     text: Annotated[
@@ -37,8 +36,7 @@ def selftag(
     seed: Annotated[int, typer.Option(help="For dealing sentences into the three groups.")] = 0,
 ) -> None:
     """Write the labelled Docs, and each new sentence that two of three models tag alike."""
-    # These load polars and numba, which most commands do not need.
-    from ..analysis.reviews import open_reviews
+    # These load numba, which most commands do not need.
     from ..training.selftag import Round, self_tag
     from ..training.silver import HeldOut
 
@@ -53,26 +51,17 @@ def selftag(
     nlp = spacy.blank(config.get("nlp", {}).get("lang", "en") if config else "en")
     docs = list(read_docs(labelled, nlp))
     kept_out = HeldOut(doc.text for doc in read_docs(held_out or [], nlp))
-    reviews = open_reviews(unlabelled, text, title=False)
-    for note in (f"Reading the column {reviews.columns.text!r} of {unlabelled}.", *reviews.notes):
-        typer.echo(note, err=True)
 
     known, sentences, notes = {doc.text for doc in docs}, [], Counter[str]()
-    for _, batch in reviews.batches():
-        for review in batch[reviews.columns.text]:
-            if not review or review.isspace():
-                notes["empty reviews"] += 1
-            elif held_out and not kept_out.remove_from(review):
-                notes["reviews left out: they have a held-out sentence"] += 1
+    for review in read_review_texts(unlabelled, text, kept_out if held_out else None, notes):
+        for sentence in _cut(nlp.make_doc(review)):
+            if sentence in known:
+                notes["sentences left out: repeated, or labelled already"] += 1
+            elif held_out and not kept_out.remove_from(sentence):
+                notes["sentences left out: held out"] += 1
             else:
-                for sentence in _cut(nlp.make_doc(review)):
-                    if sentence in known:
-                        notes["sentences left out: repeated, or labelled already"] += 1
-                    elif held_out and not kept_out.remove_from(sentence):
-                        notes["sentences left out: held out"] += 1
-                    else:
-                        known.add(sentence)
-                        sentences.append(sentence)
+                known.add(sentence)
+                sentences.append(sentence)
     if not sentences:
         raise OpinionError(f"{unlabelled} has no new sentences to tag.{list_notes(notes)}")
 
