@@ -26,7 +26,7 @@ _HEADER = f"""\
 
 _VERSION = re.compile(r"\W*spacy-opinion categories\W+format\W*(\d+)", re.IGNORECASE)
 _COMMENT = re.compile(r'(^"?|\s)#.*')
-_BULLET = re.compile(r"\s*(?:[-*•–]|\d+[.)])\s+")
+_MARGIN = re.compile(r"^\s*(?:(?:[-*•–]|\d+[.)])\s+)?")  # indentation and a bullet
 _AFTER_NAME = re.compile(r"[:：=]")
 _BETWEEN_TERMS = re.compile(r"[,;|\t，；、]")
 _IMPLIED = re.compile(r"[\s(（]+implie[sd](\s+by)?[\s)）]*$", re.IGNORECASE)
@@ -77,7 +77,9 @@ def read_grouping(path: Path, to_key: Callable[[str], str]) -> Grouping:
         raise OpinionError(f"{path} names no category. Write lines such as 'price: cost, value'.")
     listed: dict[tuple[bool, str, str], _Line] = {}
     for line in lines:
-        for term in line.terms if line.name.lower() != _BRANDS else ():
+        if line.name.lower() == _BRANDS:
+            continue
+        for term in line.terms or ([] if line.is_implied else [line.name]):
             words, polarities = split_sign(term)
             if not (key := to_key(words)):
                 raise OpinionError(f"{path}, line {line.number}: {term!r} holds no word.")
@@ -93,11 +95,12 @@ def read_grouping(path: Path, to_key: Callable[[str], str]) -> Grouping:
 
 def write_grouping(grouping: Grouping, path: Path) -> None:
     lines = [_HEADER]
-    for name in {**grouping.aspects, **grouping.implied}:
+    implied = grouping.implied or {OVERALL: []}  # or reading it back would add the bundled ones
+    for name in {**grouping.aspects, **implied}:
         if name in grouping.aspects:
             lines.append(f"{name}: {', '.join(grouping.aspects[name] or [name])}")
-        if name in grouping.implied:
-            lines.append(f"{name} (implied by): {', '.join(grouping.implied[name])}")
+        if name in implied:
+            lines.append(f"{name} (implied by): {', '.join(implied[name])}")
     lines += ["", "# A verdict on one of these is on a rival, unless the product's name has it."]
     lines.append(f"{_BRANDS}: {', '.join(grouping.brands or ())}")
     with replacing(path) as scratch:
@@ -105,7 +108,7 @@ def write_grouping(grouping: Grouping, path: Path) -> None:
 
 
 def _parse(lines: Iterable[tuple[int, str]], source: str) -> Iterator[_Line]:
-    heading = None  # the last line with a colon, which indented lines and bullets continue
+    heading, depth = None, 0  # the last line that named a category; deeper ones continue it
     for number, raw in lines:
         if (version := _VERSION.match(raw)) and int(version[1]) > FORMAT_VERSION:
             raise OpinionError(
@@ -113,31 +116,29 @@ def _parse(lines: Iterable[tuple[int, str]], source: str) -> Iterator[_Line]:
                 f"{FORMAT_VERSION} that this release reads. Upgrade spacy-opinion."
             )
         line = _COMMENT.sub("", raw)
-        bullet = _BULLET.match(line)
-        name, *rest = _AFTER_NAME.split(line[bullet.end() :] if bullet else line)
+        if not re.search(r"\w", line):
+            continue
+        margin = _MARGIN.findall(line)[0]
+        name, *rest = _AFTER_NAME.split(line.removeprefix(margin))
+        width = len(re.sub(r"\d+", "", margin))  # item 10 is no deeper than item 9
         cells = _cells(name)
-        if len(rest) > 1 or (rest and not cells):
+        if len(rest) > 1 or not cells:
             raise OpinionError(
                 f"{source}, line {number}: expected one category and its words, such as "
                 f"'price: cost, value', but found {raw.strip()[:80]!r}."
             )
-        if rest:
-            yield (heading := _name_line(number, ", ".join(cells), _cells(rest[0])))
-        elif cells and heading and (bullet or line[0].isspace()):
+        if heading and not rest and width > depth:
             yield heading._replace(number=number, terms=cells)
-        elif cells:
-            heading = None
-            yield _name_line(number, cells[0], cells[1:])
+        else:
+            name, terms = (", ".join(cells), _cells(rest[0])) if rest else (cells[0], cells[1:])
+            name, is_implied = _IMPLIED.subn("", name)
+            yield (heading := _Line(number, name, bool(is_implied), terms))
+            depth = width
 
 
 def _cells(text: str) -> list[str]:
     cells = (" ".join(cell.split()).strip(_WRAPPING) for cell in _BETWEEN_TERMS.split(text))
     return [cell for cell in cells if cell]
-
-
-def _name_line(number: int, name: str, terms: list[str]) -> _Line:
-    name, is_implied = _IMPLIED.subn("", name)
-    return _Line(number, name, bool(is_implied), terms)
 
 
 def _gather(lines: Iterable[_Line]) -> Grouping:

@@ -1,18 +1,22 @@
 """Categories learned from the reviews' aspects."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
+from functools import cached_property
 
 import polars as pl
 
+from ...lang.zh import fold_script
 from .file import OTHER, OVERALL, Grouping, read_bundled, split_sign
-from .heads import COMMONEST, count_aspects, find_heads
+from .heads import COMMONEST, Head, count_aspects, find_heads
 from .matching import Matcher
 from .phrases import Splitter, is_han
-from .product import find_brands, find_main_nouns, find_other_nouns
+from .product import count_after_this, find_brands, find_product_nouns, sample_sentences
 from .similarity import find_alike
 
 _MOST_HEADS = 400  # aspects with a rarer head, and no bundled term, count as OTHER
-_MUCH_DISCUSSED = 0.005  # share of the mentions
+_MOST_NEEDED = 5  # mentions of a head: one in a small file, and up to this in a large one
+_MUCH_DISCUSSED = 0.005  # share of the opinions
 _DOUBTFUL = "?"
 
 
@@ -21,20 +25,20 @@ class Learner:
         self._opinions, self._splitter = opinions, splitter
         self._bundled = read_bundled(splitter.lang, "categories")
         listed = {name: [name, *terms] for name, terms in self._bundled.aspects.items()}
-        self._aspects = count_aspects(opinions, splitter)
         self._listed = {splitter.key(term) for terms in listed.values() for term in terms}
+        self._aspects = count_aspects(opinions, splitter)
+        self._size = int(self._aspects["mentions"].sum())
         self._heads = find_heads(self._aspects, splitter, self._listed)
-        ignored = set(map(splitter.key, [OTHER, *splitter.cues["ignored"]]))
-        keys = [key for key in self._heads if key not in ignored and (len(key) > 1 or is_han(key))]
-        self._common = {key: self._heads[key] for key in keys[:_MOST_HEADS]}
-        self._weights = Counter({name: self._weigh(terms) for name, terms in listed.items()})
+        self._common = self._choose_heads()
+        self._weights = self._weigh(listed)
         self._category = {  # by key, with the term as it is written
             splitter.key(term): (name, term)
             for name, terms in self._settle(listed).items()
             for term in terms
         }
-        self.brands = find_brands(opinions, products, self._common)
-        self._add_product()
+        sentences = sample_sentences(opinions, self._size, splitter)
+        self.brands = find_brands(sentences, products, self._common)
+        self._add_product(sentences)
         self._add_heads()
 
     def find_all(self) -> Grouping:
@@ -51,12 +55,11 @@ class Learner:
         implied: dict[str, Counter[str]] = defaultdict(Counter)
         products = []
         for aspect, mentions in self._aspects.select("aspect", "mentions").iter_rows():
-            match = matcher.match_aspect(aspect)
-            if match.term:
+            if (match := matcher.match_aspect(aspect)).term:
                 aspects[match.category][match.term] += mentions
             if match.is_product:
                 products.append(aspect)
-        for opinion, polarity, count in self._count_verdicts(products).iter_rows():
+        for opinion, polarity, count in _count_verdicts(self._opinions, products):
             if (match := matcher.match_opinion(opinion, polarity)).term:
                 implied[match.category][match.term] += count
 
@@ -73,13 +76,35 @@ class Learner:
                 used.implied[label] = [term for term, _ in implied[name].most_common()]
         return used
 
-    def _weigh(self, terms: list[str]) -> int:
-        keys = {self._splitter.key(term) for term in terms if not term.startswith(_DOUBTFUL)}
-        return sum(self._heads[key].mentions for key in keys & self._heads.keys())
+    def _choose_heads(self) -> dict[str, Head]:
+        """Those that may be categories."""
+        ignored = set(map(self._splitter.key, [OTHER, *self._splitter.cues["ignored"]]))
+        needed = min(1 + self._size // 3000, _MOST_NEEDED)
+        chosen = [
+            (key, head)
+            for key, head in self._heads.items()
+            if head.mentions >= needed and key not in ignored and (key[1:] or is_han(key))
+        ]
+        return dict(chosen[:_MOST_HEADS])
+
+    def _weigh(self, listed: dict[str, list[str]]) -> Counter[str]:
+        """How often the reviews use the sure terms of each bundled category."""
+        to_key, weights = self._splitter.key, Counter[str]()
+        for name, terms in listed.items():
+            keys = {to_key(term) for term in terms if not term.startswith(_DOUBTFUL)}
+            weights[name] = sum(self._heads[key].mentions for key in keys & self._heads.keys())
+        sure = {
+            name: [term for term in terms if not term.startswith(_DOUBTFUL)]
+            for name, terms in self._bundled.implied.items()
+        }
+        matcher = Matcher(Grouping(implied=sure), self._splitter)
+        for opinion, polarity, count in _count_verdicts(self._opinions, [])[:1000]:
+            weights[matcher.match_opinion(opinion, polarity).category] += count
+        return weights
 
     def _settle(self, listed: dict[str, list[str]]) -> dict[str, list[str]]:
         """Each bundled term under the most discussed of the categories that claim it."""
-        enough = max(2, _MUCH_DISCUSSED * self._aspects["mentions"].sum())
+        enough = max(2, _MUCH_DISCUSSED * self._size)
         settled: dict[str, list[str]] = {}
         taken: set[tuple[str, str]] = set()
         for name in sorted(listed, key=lambda name: (name != OVERALL, -self._weights[name])):
@@ -92,24 +117,43 @@ class Learner:
                     settled.setdefault(name, []).append(term.removeprefix(_DOUBTFUL))
         return settled
 
-    def _add_product(self) -> None:
+    def _add_product(self, sentences: pl.Series) -> None:
         """File the words for the product itself under OVERALL, with their synonyms."""
+        to_key = self._splitter.key
         vague = {key for key, (name, _) in self._category.items() if name == OVERALL}
-        vague |= self._splitter.generic
         heads = {key: head for key, head in self._common.items() if key not in vague}
+        heads = {key: head for key, head in heads.items() if key not in self._splitter.generic}
         most = max((head.after_this for head in self._heads.values()), default=0)
-        main = find_main_nouns(heads, most)
-        other = find_other_nouns({key: heads[key] for key in heads if key not in self._listed})
-        kinds = self._splitter.cues["products"]
-        if main:
-            found = [self._category[key][0] for key in main if key in self._category]
-        else:  # the reviews are few, or speak of "this place"
-            found = [name for name, _ in (+self._weights).most_common(6) if name in kinds][:1]
+        nouns = [heads[key].spelling for key in find_product_nouns(heads, most, self._listed)]
+
+        # Few reviews tell little by their aspects alone, so whole sentences have a say too.
+        candidates = {head.spelling: self._find_kind(key) for key, head in heads.items()}
+        counts = count_after_this(sentences, list(candidates), self._splitter)
+        scores = {
+            noun: count * (3 if candidates[noun] else 1)
+            for noun, count in counts.items()
+            if candidates[noun] or to_key(noun) not in self._listed
+        }
+        best = max(scores, key=scores.__getitem__, default="")
+        if scores.get(best, 0) > max(1, most / 10):
+            nouns.append(best)
+        elif not nouns:
+            parts = self._splitter.cues["often parts"]
+            ranked = enumerate(candidates.items())
+            nouns = [
+                noun for rank, (noun, kind) in ranked if kind and not (rank and kind in parts)
+            ][:1]
+
+        kinds = {candidates[noun] for noun in nouns}
         for key, (name, term) in self._category.items():
-            if name in found and name in kinds:
+            if name in kinds:
                 self._category[key] = OVERALL, term
-        for word in [*(heads[key].spelling for key in main + other), *self.brands]:
-            self._category[self._splitter.key(word)] = OVERALL, word
+        self._category |= {to_key(word): (OVERALL, word) for word in nouns + self.brands}
+
+    def _find_kind(self, key: str) -> str | None:
+        """The bundled kind of product that this head names, if any: "hotel" for "inn"."""
+        name, _ = self._category.get(key, (None, None))
+        return name if name in self._splitter.cues["products"] else None
 
     def _add_heads(self) -> None:
         """Each other head is a category, unless it is a form or a synonym of a commoner one."""
@@ -126,19 +170,34 @@ class Learner:
             name = next((name for name in names if name != OVERALL), word)
             self._category.setdefault(key, (name, word))
 
-    def _count_verdicts(self, products: list[str]) -> pl.DataFrame:
-        """The commonest opinions on no aspect or on the product."""
-        aspect = pl.col("aspect").str.to_lowercase()
-        return (
-            self._opinions.filter(aspect.is_null() | aspect.is_in(products))
-            .group_by(pl.col("opinion").str.to_lowercase(), "prior_polarity")
-            .len()
-            .sort("len", "opinion", "prior_polarity", descending=[True, False, False])
-            .head(COMMONEST)
-            .collect(engine="streaming")
-        )
-
     def _respell(self, term: str) -> str:
-        """A Chinese term in the reviewers' script."""
-        head = self._heads.get(self._splitter.key(term))
-        return head.spelling if head and is_han(term) else term
+        """A bundled Chinese term in the reviewers' script."""
+        if not is_han(term):
+            return term
+        if head := self._heads.get(self._splitter.key(term)):
+            return head.spelling
+        return self._to_own_script(term)
+
+    @cached_property
+    def _to_own_script(self) -> Callable[[str], str]:
+        from opencc import OpenCC
+
+        text = "".join(head.spelling for head in self._common.values())
+        changed = sum(map(str.__ne__, text, fold_script(text)))
+        return OpenCC("s2tw").convert if changed > len(text) / 10 else str
+
+
+def _count_verdicts(opinions: pl.LazyFrame, products: list[str]) -> list[tuple[str, str, int]]:
+    """The commonest opinions on no aspect or on the product, with prior polarity and count."""
+    aspect = pl.col("aspect").str.to_lowercase()
+    return (
+        opinions.filter(
+            aspect.is_null() | aspect.is_in(pl.Series(products, dtype=pl.String).implode())
+        )
+        .group_by(pl.col("opinion").str.to_lowercase(), "prior_polarity")
+        .len()
+        .sort("len", "opinion", "prior_polarity", descending=[True, False, False])
+        .head(COMMONEST)
+        .collect(engine="streaming")
+        .rows()
+    )

@@ -22,7 +22,7 @@ class Head:
 
     @property
     def spelling(self) -> str:
-        return self.spellings.most_common(1)[0][0]
+        return max(sorted(self.spellings, key=len), key=self.spellings.__getitem__)
 
     @property
     def is_name(self) -> bool:
@@ -32,7 +32,7 @@ class Head:
 def count_aspects(opinions: pl.LazyFrame, splitter: Splitter) -> pl.DataFrame:
     """The commonest aspects, each with the counts of a Head."""
     offset = (pl.col("aspect_start") - pl.col("sentence_start")).clip(0)
-    before = pl.col("sentence").str.head(offset).str.tail(20)
+    before = splitter.fold_column(pl.col("sentence").str.head(offset).str.tail(20))
 
     def after(cue: str) -> pl.Expr:
         return before.str.contains(rf"{any_of(splitter.cues[cue])}\s*$")
@@ -95,4 +95,4 @@ def _find_head(
             return start
     scores = [alone[key] / 2 for key in endings]
     scores[-1] = alone[stems[-1]] + (0 if is_han(stems[-1]) else 1.25)  # a word stands by itself
-    return scores.index(max(scores))
+    return max(reversed(range(len(stems))), key=scores.__getitem__)

@@ -19,6 +19,7 @@ class Matcher:
     def __init__(self, grouping: Grouping, splitter: Splitter) -> None:
         self._splitter = splitter
         names = [(name, name) for name in (*grouping.implied, *grouping.aspects)]
+        names += [(OVERALL, brand) for brand in grouping.brands or ()]
         terms = [(name, term) for name, terms in grouping.aspects.items() for term in terms]
         self._aspects = {splitter.key(term): Match(name, term) for name, term in names + terms}
         self._implied: dict[str, dict[str, Match]] = {POSITIVE: {}, NEGATIVE: {}}
@@ -34,14 +35,15 @@ class Matcher:
         A generic one yields to any other, and the product counts only as the head.
         """
         stems = self._splitter.stems(aspect)
-        length, generic = len(without_model_number(stems)), None
+        length, generic, limit = len(without_model_number(stems)), None, len(stems)
         for key, start, end in find_terms(stems, self._aspects):
             match = self._aspects[key]
-            if end < length and (match.category == OVERALL or (len(key) == 1 and is_han(key))):
+            is_weak = match.category == OVERALL or (len(key) == 1 and is_han(key))
+            if end > limit or (is_weak and end < length):
                 continue
             if key not in self._splitter.generic:
                 return match._replace(is_product=match.category == OVERALL)
-            generic = generic or match
+            generic, limit = generic or match, start
         return generic or (Match(OTHER) if length else Match(OVERALL, is_product=True))
 
     def match_opinion(self, opinion: str, prior_polarity: str | None) -> Match:

@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache
 
+import polars as pl
+
 from ...lang.inflection import stem
 from ...lang.zh import fold_script
 from .file import read_bundled
@@ -26,21 +28,32 @@ class Splitter:
 
     def __init__(self, lang: str) -> None:
         self.lang = lang
-        self._fold: Callable[[str], str] = fold_script if lang == "zh" else str
+        self.fold: Callable[[str], str] = fold_script if lang == "zh" else str
         self._stem = cache(stem if lang == "en" else str)
         self.cues = defaultdict(list, read_bundled(lang, "category_cues").aspects)
         self.generic = set(map(self.key, self.cues["generic"]))
+
+    def fold_column(self, text: pl.Expr) -> pl.Expr:
+        """`fold` for Chinese characters, without Python for each row."""
+        return text.str.replace_many(*_traditional_and_simplified()) if self.lang == "zh" else text
 
     def words(self, phrase: str) -> list[str]:
         plain = unicodedata.normalize("NFKC", phrase).lower()
         return _WORD.findall(_POSSESSIVE.sub("", plain))[-_LONGEST_PHRASE:]
 
     def stems(self, phrase: str) -> Stems:
-        return tuple(map(self._stem, self.words(self._fold(phrase))))
+        return tuple(map(self._stem, self.words(self.fold(phrase))))
 
     def key(self, phrase: str) -> str:
         """One string for "view finders" and "Viewfinder"."""
         return "".join(self.stems(phrase))
+
+
+@cache
+def _traditional_and_simplified() -> tuple[pl.Series, pl.Series]:
+    characters = "".join(map(chr, range(ord(_HAN[0]), ord(_HAN[-1]) + 1)))
+    old, new = pl.Series(list(characters)), pl.Series(list(fold_script(characters)))
+    return old.filter(old != new).implode(), new.filter(old != new).implode()
 
 
 def find_terms(stems: Stems, keys: Collection[str]) -> Iterator[tuple[str, int, int]]:

@@ -18,9 +18,10 @@ class RivalFinder:
         def cue(name: str) -> str:
             return any_of(splitter.cues[name])
 
-        kinds = [*kinds, *splitter.cues["kinds"]]
+        self._fold = splitter.fold_column
+        kinds = [*map(splitter.fold, kinds), *splitter.cues["kinds"]]
         plurals = [f"{kind}s" for kind in kinds]
-        self._brand = any_of(brands)
+        self._brand = any_of(map(splitter.fold, brands))
         self._name = f"(?:{self._brand}|{_MODEL})"
         self._earlier = (
             rf"(?:{cue('earlier')}{_WORD}{{0,2}}? ?(?:{any_of(kinds + plurals)}|{self._name})"
@@ -33,23 +34,27 @@ class RivalFinder:
         self._yardstick = rf"{cue('compared')}{_WORD}{{0,2}} ?{self._mention}"
         self._subject = rf"{self._mention}{_WORD}{{0,2}} ?(?:{cue('relative')}|{cue('verbs')})"
 
-    def flag(self, opinions: pl.DataFrame) -> pl.Series:
-        """Beside the text, this needs the name of the reviewed `product`, and `is_overall`."""
+    def flag(self, opinions: pl.DataFrame, product: pl.Series, is_overall: pl.Series) -> pl.Series:
+        """`product` is the name of what was reviewed, where it is known."""
         end = pl.max_horizontal("opinion_start", "aspect_end") - pl.col("sentence_start")
         clause = pl.col("clause")
         # A "Leica lens" may be a part of the product.
-        is_part = ~pl.col("is_overall") & pl.col("aspect").str.contains(self._name)
+        is_part = pl.col("part").str.contains(self._name).fill_null(False)
         is_other = _names_another(_MODEL) | _names_another(self._brand)
-        rivals = (
-            opinions.lazy()
-            .with_row_index("position")
-            .with_columns(clause=pl.col("sentence").str.head(end.clip(0)).str.tail(_REACH))
+        rivals = (  # eagerly, so that each slower test sees fewer rows
+            opinions.select(
+                position=pl.int_range(pl.len()),
+                clause=self._fold(pl.col("sentence").str.head(end.clip(0)).str.tail(_REACH)),
+                part=pl.when(~is_overall).then("aspect"),
+                product=product,
+            )
             .filter(clause.str.contains(self._mention))
-            .with_columns(clause.str.replace_all(self._relative, " which").str.replace(self._turn, ""))
+            .with_columns(
+                clause.str.replace_all(self._relative, " which").str.replace(self._turn, ""),
+                self._fold(pl.col("part", "product").cast(pl.String)),
+            )
+            .filter(clause.str.contains(self._earlier) | (is_other & ~is_part))
             .filter(clause.str.contains(self._subject) | ~clause.str.contains(self._yardstick))
-            .filter(clause.str.contains(self._earlier) | (is_other & ~is_part.fill_null(False)))
-            .select("position")
-            .collect()
         )
         return pl.repeat(False, len(opinions), eager=True).scatter(rivals["position"], True)
 
