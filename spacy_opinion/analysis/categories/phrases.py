@@ -35,7 +35,7 @@ class Splitter:
 
     def fold_column(self, text: pl.Expr) -> pl.Expr:
         """`fold` for Chinese characters, without Python for each row."""
-        return text.str.replace_many(*_traditional_and_simplified()) if self.lang == "zh" else text
+        return text.str.replace_many(_simplified_forms()) if self.lang == "zh" else text
 
     def words(self, phrase: str) -> list[str]:
         plain = unicodedata.normalize("NFKC", phrase).lower()
@@ -50,10 +50,10 @@ class Splitter:
 
 
 @cache
-def _traditional_and_simplified() -> tuple[pl.Series, pl.Series]:
+def _simplified_forms() -> dict[str, str]:
     characters = "".join(map(chr, range(ord(_HAN[0]), ord(_HAN[-1]) + 1)))
-    old, new = pl.Series(list(characters)), pl.Series(list(fold_script(characters)))
-    return old.filter(old != new).implode(), new.filter(old != new).implode()
+    pairs = zip(characters, fold_script(characters), strict=True)
+    return {old: new for old, new in pairs if old != new}
 
 
 def find_terms(stems: Stems, keys: Collection[str]) -> Iterator[tuple[str, int, int]]:
