@@ -103,6 +103,14 @@ def test_overlapping_and_misaligned_spans_are_counted(convert):
     assert "1 misaligned" in report and "1 holders and targets left out" in report
 
 
+def test_a_holder_inside_another_word_moves_to_the_whole_word(convert):
+    labels = {**VIEW, "holders": [[1, 3]], "targets": []}
+    [doc], report = convert(
+        json.dumps({"topic": "a", "sentences": [{"text": "Then he wept.", "labels": [labels]}]})
+    )
+    assert rows(doc)[0][3] == ["he"] and "1 spans moved" in report
+
+
 def test_nlpcc_offsets_count_from_the_post(convert):
     [doc], report = convert(WEIBO, "--lang", "zh", name="topic.xml", encoding="utf-16")
     assert [row[:5] for row in rows(doc)] == [
