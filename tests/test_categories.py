@@ -148,6 +148,11 @@ def test_an_opinion_implies_a_category(sentence, category):
     assert (last["category"], last["inferred"]) == (category, category != OVERALL)
 
 
+def test_a_generic_aspect_belongs_to_what_it_is_of():
+    sentences = "The [size] of the screen is {good}.", "The [size] of this camera is {good}."
+    assert assign([*CAMERAS, *sentences])["category"].tail(2).to_list() == ["screen", "size"]
+
+
 def test_a_named_aspect_outranks_what_the_opinion_implies():
     last = assign([*CAMERAS, "The [lens] is {expensive-}."]).row(-1, named=True)
     assert (last["category"], last["inferred"]) == ("lens", False)

@@ -9,6 +9,7 @@ from ...records.annotation import NEGATIVE, POSITIVE
 from .completion import complete
 from .file import OVERALL, Grouping, read_bundled, read_grouping, write_grouping
 from .grouping import Learner
+from .heads import whole_aspect
 from .matching import Matcher
 from .phrases import Splitter
 from .rivals import RivalFinder
@@ -32,7 +33,7 @@ class Categories:
     def assign(self, opinions: pl.LazyFrame) -> pl.LazyFrame:
         """Add `category`, whether it is `inferred` from the opinion's words, and `rival`."""
         frame = opinions.collect()
-        named, is_open = self._name(frame["aspect"])
+        named, is_open = self._name(frame.select(whole_aspect()).to_series())
         implied = self._infer(frame.select("opinion", "prior_polarity").filter(is_open))
         category = named.clone().scatter(is_open.arg_true(), implied)
         rival = self._rivals.flag(frame, self._find_products(frame["row"]), named == OVERALL)

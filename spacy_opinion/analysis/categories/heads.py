@@ -9,6 +9,7 @@ import polars as pl
 from .phrases import Splitter, Stems, any_of, is_han, without_model_number
 
 COMMONEST = 20_000  # distinct aspects or opinions that the grouping is learned from
+_OWNER = r"^ of (?:(?:the|my|our|its|their|this|these|an?) )?(\w+(?: \w+)?)"
 
 
 @dataclass
@@ -29,6 +30,14 @@ class Head:
         return self.capitalised >= max(3, 0.7 * self.inside)
 
 
+def whole_aspect() -> pl.Expr:
+    """The aspect, after any words that it is "of": "quality of the pictures" is picture quality."""
+    offset = (pl.col("aspect_end") - pl.col("sentence_start")).clip(0)
+    after = pl.col("sentence").str.slice(offset, 40)
+    owner = pl.when(after.str.starts_with(" of ")).then(after).str.extract(_OWNER)
+    return pl.coalesce(owner + " " + pl.col("aspect"), "aspect").alias("aspect")
+
+
 def count_aspects(opinions: pl.LazyFrame, splitter: Splitter) -> pl.DataFrame:
     """The commonest aspects, each with the counts of a Head."""
     offset = (pl.col("aspect_start") - pl.col("sentence_start")).clip(0)
@@ -42,7 +51,7 @@ def count_aspects(opinions: pl.LazyFrame, splitter: Splitter) -> pl.DataFrame:
     return (
         opinions.drop_nulls("aspect")
         .select(
-            pl.col("aspect").str.to_lowercase(),
+            whole_aspect().str.to_lowercase(),
             after_this=after("this"),
             after_owned=after("owned"),
             inside=inside,
