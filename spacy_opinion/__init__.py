@@ -9,8 +9,10 @@ from typing import Any
 from .errors import OpinionError
 from .records.extensions import get_aspects, get_opinions
 from .records.opinion import Opinion
+from .records.opinion_sentence import OpinionSentence
 
 _LOADED_ON_USE = {
+    "adapt": ".training.adaptation",
     "analyze": ".analysis.run",
     "extract_opinions": ".analysis.extract",
     "clean": ".lang.markup",
@@ -18,7 +20,14 @@ _LOADED_ON_USE = {
     "self_tag": ".training.selftag",
 }
 
-__all__ = ["Opinion", "OpinionError", "get_aspects", "get_opinions", *_LOADED_ON_USE]
+__all__ = [
+    "Opinion",
+    "OpinionError",
+    "OpinionSentence",
+    "get_aspects",
+    "get_opinions",
+    *_LOADED_ON_USE,
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -98,10 +98,10 @@ def test_columns_are_recognised_or_named(nlp, tmp_path):
 
 
 def test_clashing_names_keep_their_values(nlp, tmp_path):
-    path = save(tmp_path / "a.csv", f",Score,input_score,tag,tag,text\n0,1,2,3,4,{GOOD}\n")
+    path = save(tmp_path / "a.csv", f",Score,input_score,tag,tag,*,text\n0,1,2,3,4,5,{GOOD}\n")
     row = analyze(path, model=nlp).opinions.row(0, named=True)
-    names = "column_1", "input_input_Score", "input_score", "tag", "tag_2"
-    assert [row[name] for name in names] == list("01234") and row["score"] > 0
+    names = "column_1", "input_input_Score", "input_score", "tag", "tag_2", "column_*"
+    assert [row[name] for name in names] == list("012345") and row["score"] > 0
 
 
 @pytest.mark.parametrize(
@@ -117,6 +117,12 @@ def test_clashing_names_keep_their_values(nlp, tmp_path):
 def test_standard_input_may_be_any_format(tmp_path, content):
     command("-", "-o", tmp_path, "--title", "none", stdin=content)
     assert [row[3] for row in read_output(tmp_path)] == ["aspect", "battery life", "strap"]
+
+
+def test_nested_json_fields_are_columns(nlp, tmp_path):
+    nested = TABLE.select(user=pl.struct("id"), review=pl.struct("title", "text"))
+    result = analyze(save(tmp_path / "a.jsonl", nested.write_ndjson()), model=nlp)
+    assert result.opinions["column", "user.id"].row(-1) == ("review.text", "008")
 
 
 def test_another_encoding_can_be_named(nlp, tmp_path):

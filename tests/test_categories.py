@@ -184,6 +184,8 @@ RIVALS = {
     "Unlike other cameras it is {fast}.": False,
     "The [Canon] is {great}.": False,
     "The [a620] is {great}.": False,
+    "This Canon A610 is {great}.": False,
+    "The [A610] is {great}.": False,
     "The [Sony sensor] is {great}.": False,
     "My old [memory card] works {fine}.": False,
     "At ISO800 the [pictures] are {clean}.": False,

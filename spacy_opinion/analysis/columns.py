@@ -1,5 +1,6 @@
 """Which columns hold the reviews, their dates and so on, and what to call the others."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -24,6 +25,7 @@ _NAMES = {
     "product": "product productname producttitle 产品 產品 商品 商品名称 | item itemname "
     "model hotel hotelname restaurant restaurantname app appname | productid asin sku itemid",
 }
+_PATTERN = re.compile(r"(?s)\*|\^.*\$")  # polars takes such a name for many columns
 _PREFIXES = "", "review", "reviews"
 _WRITER_PREFIXES = "customer", "user"  # "user rating" is a rating, but "user id" is no review's
 _RANKS = {
@@ -91,6 +93,7 @@ def rate_header(cells: Sequence[str], rows_above: int, text: Choice) -> tuple[in
 def name_columns(header: Sequence[str]) -> list[str]:
     """A different name for each column, even for blank and repeated header cells."""
     names = [cell.strip() or f"column_{number}" for number, cell in enumerate(header, 1)]
+    names = [f"column_{name}" if _PATTERN.fullmatch(name) else name for name in names]
     written, given = set(names), {}
     for name in names:
         unique, count = name, 1

@@ -4,18 +4,20 @@ import os
 import threading
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import polars as pl
 from spacy.language import Language
-from spacy.tokens import Doc, Span
+from spacy.tokens import Span
 from spacy.util import minibatch
 
 from ..lang.markup import CleanText, clean
+from ..models.sentences import sentence_offsets
 from ..models.words import WordReader
 from ..records.extensions import get_opinions
 from ..records.opinion import Opinion
+from ..records.sentence_labels import Offsets
 from .columns import Choice, choose_columns, rename_clashes
 from .frames import to_polars
 from .language import find_foreign_language
@@ -49,6 +51,7 @@ RESERVED = *SCHEMA, *CATEGORY_COLUMNS
 SKIPPED_SCHEMA = {"row": pl.Int64, "reason": pl.String, "language": pl.String}
 
 _CELLS_AT_ONCE = 64
+_START = itemgetter(0)
 _read_words = WordReader()
 _ONE_THREAD = threading.Lock()  # pipelines keep caches, and a cluster's workers run threads
 
@@ -119,25 +122,14 @@ def _describe_all(cells: Sequence[_Cell], nlp: Language) -> Iterator[tuple[Any, 
     key = find_key(nlp)
     docs = nlp.pipe(cell.content.text for cell in cells)
     for pairs in minibatch(zip(cells, docs, strict=True), _CELLS_AT_ONCE):
-        sentences = _find_sentences([doc for _, doc in pairs])
-        for (cell, doc), (starts, ends) in zip(pairs, sentences, strict=True):
+        sentences = sentence_offsets(_read_words([doc for _, doc in pairs]))
+        for (cell, doc), offsets in zip(pairs, sentences, strict=True):
             for opinion in get_opinions(doc, key):
-                yield _describe(opinion, cell, starts, ends)
+                yield _describe(opinion, cell, offsets)
 
 
-def _find_sentences(docs: Sequence[Doc]) -> Iterator[tuple[list[int], list[int]]]:
-    """Where each Doc's sentences start and end, as the taggers cut them."""
-    words = _read_words(docs)
-    starts = words.starts[words.sentences[:-1]].tolist()
-    ends = words.ends[words.sentences[1:] - 1].tolist()
-    for first, last in pairwise(words.sentences.searchsorted(words.doc_bounds).tolist()):
-        yield starts[first:last], ends[first:last]
-
-
-def _describe(
-    opinion: Opinion, cell: _Cell, starts: Sequence[int], ends: Sequence[int]
-) -> tuple[Any, ...]:
-    """The opinion's values, in SCHEMA's order. `starts` and `ends` are the sentences'."""
+def _describe(opinion: Opinion, cell: _Cell, sentences: Sequence[Offsets]) -> tuple[Any, ...]:
+    """The opinion's values, in SCHEMA's order."""
     content, span, aspect = cell.content, opinion.span, opinion.aspect
     intensifiers = opinion.intensifiers
     first, last = span.start_char, span.end_char
@@ -146,8 +138,8 @@ def _describe(
     if aspect is not None:
         about, about_start, about_end = _locate(aspect.start_char, aspect.end_char, content)
         first, last = min(first, aspect.start_char), max(last, aspect.end_char)
-    first = min(first, starts[bisect_right(starts, first) - 1])
-    last = max(last, ends[bisect_right(starts, last - 1) - 1])
+    first = min(first, sentences[bisect_right(sentences, first, key=_START) - 1][0])
+    last = max(last, sentences[bisect_right(sentences, last - 1, key=_START) - 1][1])
     _, sentence_start, sentence_end = _locate(first, last, content)
     return (
         cell.row,

@@ -12,7 +12,7 @@ from .source import FILE_COLUMN, Source
 from .values import parse_dates, parse_ratings
 
 _SHORTEST_COPY = 30  # characters; many people write "Great product, works well" on their own
-_UNNAMED = r"^(column_\d+|Unnamed: \d+)$"  # mostly a saved index, or a trailing separator
+_UNNAMED = r"^(column_\d+|Unnamed: \d+|__index_level_0__)$"  # mostly a saved index
 
 
 class Reviews:

@@ -16,12 +16,9 @@ _FORMULA = rf'(^[\s\x00]*|[;\t\r\n]"*)({_SIGN})'
 def write_csv(table: pl.LazyFrame, path: Path) -> None:
     names = table.collect_schema().names()
     header = pl.select(_defuse(pl.lit(pl.Series(names)))).to_series().to_list()
-    lists = pl.col(pl.List(pl.String)).list.join(", ")
-    safe = table.with_columns(lists).with_columns(_defuse(pl.col(pl.String)))
-    # Without the byte-order mark, Excel does not take the file for UTF-8.
-    safe.rename(dict(zip(names, name_columns(header), strict=True))).sink_csv(
-        path, include_bom=True, datetime_format="%Y-%m-%d %H:%M:%S%.f"
-    )
+    safe = table.with_columns(_defuse(pl.col(pl.String)))
+    renamed = dict(zip(names, name_columns(header), strict=True))
+    safe.rename(renamed).sink_csv(path, include_bom=True)  # or Excel does not take it for UTF-8
 
 
 def _defuse(cells: pl.Expr) -> pl.Expr:

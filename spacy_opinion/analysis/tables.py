@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 from fastexcel import FastExcelError
-from spacy.util import minibatch
+from spacy.util import dict_to_dot, minibatch
 
 from ..corpora.lines import reporting
 from ..errors import OpinionError
@@ -119,9 +119,11 @@ def _open_json_lines(file: TextFile, settings: Settings) -> Table:
                         "JSON Lines has one {...} object on each line, and nothing else"
                     )
                 record = json.loads(line.strip() or "{}", parse_constant=lambda _: None)
-            yield record
+            yield dict_to_dot(record)
 
     header = list({key: None for record in records() for key in record})
+    if not header:
+        raise OpinionError(f"{file.path} is empty.")
     return _from_rows(header, lambda: (list(map(record.get, header)) for record in records()))
 
 

@@ -35,6 +35,7 @@ SPELLING_ATTRIBUTES: dict[str, Callable[[str], str]] = {
     "norm": _normalize,
     "shape": _shape,
     "prefix1": lambda text: text[:1].lower(),
+    "prefix2": lambda text: text[:2].lower(),
     "prefix3": lambda text: text[:3].lower(),
     "prefix5": lambda text: text[:5].lower(),
     "suffix1": lambda text: text[-1:].lower(),

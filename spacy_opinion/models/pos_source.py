@@ -8,6 +8,7 @@ from spacy.attrs import TAG
 
 from ..chain.jit import Array
 from ..errors import OpinionError
+from ..lang.zh import dictionary_tag
 from .hashing import hash_string
 from .pos import bundled_tagger
 from .words import Words
@@ -61,13 +62,21 @@ def penn_tags(words: Words) -> tuple[Array, bool]:
 
 
 def _tag(words: Words) -> Array:
+    if words.docs[0].lang_ == "zh":
+        return words.describe(_describe_chinese)
     if not _is_english(words):
         raise OpinionError(
-            "This model needs part-of-speech tags, and the bundled tagger is for English, not "
-            f"{words.docs[0].lang_!r}. Put a tagger before it in the pipeline and, to train, list "
-            "that in annotating_components."
+            "This model needs part-of-speech tags, and the bundled ones are for Chinese and "
+            f"for English, not {words.docs[0].lang_!r}. Put a tagger before it in the pipeline and, "
+            "to train, list that in annotating_components."
         )
     return bundled_tagger().predict(words)
+
+
+def _describe_chinese(spellings: list[str]) -> Array:
+    """Chinese words seldom change class, so their tag in jieba's dictionary serves."""
+    tags = (dictionary_tag(text) or ("Han" if text[0].isalpha() else "") for text in spellings)
+    return np.array([hash_string(tag) for tag in tags], np.uint64)
 
 
 def _own_tags(words: Words) -> Array:

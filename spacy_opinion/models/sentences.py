@@ -19,7 +19,7 @@ class SentenceReader:
     """Reads batches of Docs as Words, keeping the sentence boundaries of a Doc that has some."""
 
     def __init__(self, lang: str) -> None:
-        self._read_words = WordReader()
+        self._read_words = WordReader(chinese_words=True)
 
     def __call__(self, docs: Sequence[Doc], cuts: Sequence[Array] | None = None) -> Words:
         """`cuts` are each Doc's boundaries, as character offsets, in place of any others."""
@@ -61,13 +61,7 @@ def _mend_quotations(words: Words) -> Array:
         return cuts
     kinds = np.append(words.describe(_describe_kind), 0)
     is_attached = words.starts[cuts] == words.ends[cuts - 1]
-    # Chinese has no spaces to tell by, so there the marks are counted in pairs.
-    is_straight = kinds == _STRAIGHT_QUOTE
-    seen = np.append(0, is_straight.cumsum())
-    doc_first = words.doc_bounds[words.doc_bounds.searchsorted(cuts, "right") - 1]
-    is_second = (seen[cuts] - seen[doc_first]) % 2 == 1
-    is_spaced = np.append(words.starts[1:], -1)[cuts] != words.ends[cuts]
-    cuts = cuts + (is_straight[cuts] & is_attached & (is_spaced | is_second))
+    cuts = cuts + (is_attached & (kinds[cuts] == _STRAIGHT_QUOTE))
     # "Why?" she asked.
     goes_on = (kinds[cuts] == _SMALL) & np.isin(kinds[cuts - 1], (_STRAIGHT_QUOTE, _CLOSING_QUOTE))
     return cuts[~goes_on]

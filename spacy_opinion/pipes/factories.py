@@ -133,3 +133,62 @@ def make_synonyms(nlp: Language, name: str, groups: list[list[str]]) -> Pipe:
     from .synonyms import Synonyms
 
     return Synonyms(nlp, name, groups=groups)
+
+
+_SENTENCE_SCORER = {"@scorers": "spacy_opinion.SentenceScorer.v1"}
+_SUBTASK_CONFIG = {"features": "extended", "scorer": _SENTENCE_SCORER}
+
+
+@Language.factory(
+    "opinion_sentences",
+    default_config={**_SUBTASK_CONFIG, "method": "sentence_crf", "context": True},
+    assigns=["doc._.opinion_sentences", "doc._.opinion_subjectivity"],
+    default_score_weights={"opinionated_f": 1.0, "opinionated_p": 0.0, "opinionated_r": 0.0},
+)
+def make_sentences(
+    nlp: Language, name: str, method: str, features: str, context: bool, scorer: Callable | None
+) -> Pipe:
+    from ..models.opinionated import Opinionated
+    from .sentences import SentencePipe
+
+    return SentencePipe(nlp, name, Opinionated(method, features, context), scorer=scorer)
+
+
+@Language.factory(
+    "opinion_polarity",
+    default_config=_SUBTASK_CONFIG,
+    assigns=["doc._.opinion_sentences"],
+    default_score_weights={"polarity_macro_f": 1.0},
+)
+def make_polarity(nlp: Language, name: str, features: str, scorer: Callable | None) -> Pipe:
+    from ..models.polarity import Polarity
+    from .sentences import SentencePipe
+
+    return SentencePipe(nlp, name, Polarity(features), scorer=scorer)
+
+
+@Language.factory(
+    "opinion_holders",
+    default_config=_SUBTASK_CONFIG,
+    assigns=["doc._.opinion_sentences"],
+    default_score_weights={"holder_f": 0.5, "target_f": 0.5},
+)
+def make_holders(nlp: Language, name: str, features: str, scorer: Callable | None) -> Pipe:
+    from ..models.holders import Holders
+    from .sentences import SentencePipe
+
+    return SentencePipe(nlp, name, Holders(features), scorer=scorer)
+
+
+@Language.factory(
+    "opinion_relevance",
+    default_config={"topics": {}},
+    assigns=["doc._.opinion_sentences"],
+    default_score_weights={"relevance_macro_f": 1.0},
+)
+def make_relevance(
+    nlp: Language, name: str, topics: dict[str, str | list[str]] | str
+) -> Pipe:
+    from .relevance import Relevance
+
+    return Relevance(nlp, name, topics=topics)

@@ -53,7 +53,7 @@ def get_subjectivity(doc: Doc) -> str:
 
 
 def _build(doc: Doc, sentence: Sentence) -> OpinionSentence:
-    opinionated, polarity, holders, targets, source, topics = sentence.labels
+    opinionated, polarity, holders, targets, source, topics, _ = sentence.labels
     return OpinionSentence(
         make_span(doc, sentence.start, sentence.end),
         opinionated,

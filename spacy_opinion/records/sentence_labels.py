@@ -28,12 +28,14 @@ class Labels(NamedTuple):
     targets: Sequence[Offsets] | None = None
     holder_source: str | None = None
     topics: Sequence[str] | None = None
+    # The holder model's own guess at `opinionated`. It counts only where nothing else has judged.
+    voiced: bool | None = None
 
     def reconciled(self) -> "Labels":
         """With the contradictions between subtasks resolved (Meng and Wang, sections 3 and 5)."""
-        opinionated, polarity, holders, targets, source, topics = self
-        if opinionated is None and polarity is not None:
-            opinionated = polarity != NO_OPINION
+        opinionated, polarity, holders, targets, source, topics, voiced = self
+        if opinionated is None:
+            opinionated = voiced if polarity is None else polarity != NO_OPINION
         if opinionated is False:
             polarity, source = polarity and NO_OPINION, None
             holders, targets = holders and (), targets and ()
@@ -63,9 +65,9 @@ class Sentence(NamedTuple):
             return passes[0]
         opinionated = _commonest([labels.opinionated for labels in passes])
         agreeing = [labels for labels in passes if labels.opinionated == opinionated]
-        _, polarities, holders, targets, sources, _ = zip(*agreeing, strict=True)
+        _, polarities, holders, targets, sources, *_ = zip(*agreeing, strict=True)
         topics = _commonest([labels.topics for labels in passes])
-        spans = _commonest(holders), _commonest(targets), _commonest(sources)
+        spans = _agreed_spans(holders, len(passes)), _agreed_spans(targets, len(passes)), _commonest(sources)
         return Labels(opinionated, _commonest(polarities), *spans, topics).reconciled()
 
 
@@ -84,6 +86,22 @@ def align(bounds: Sequence[Sequence[Any]], sentences: Sequence[Sentence]) -> lis
         return max(touching, key=lambda s: min(s.end, end) - max(s.start, start), default=None)
 
     return [closest(row[0], row[1]) for row in bounds]
+
+
+def overlaps(one: Offsets, other: Offsets) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
+
+
+def _agreed_spans(marked: Sequence[Any], n_passes: int) -> tuple[Offsets, ...] | None:
+    """The spans that at least half of the passes touch, each as the earliest pass has it."""
+    if all(spans is None for spans in marked):
+        return None
+    agreed: list[Offsets] = []
+    for span in (span for spans in marked for span in spans or ()):
+        votes = sum(any(overlaps(span, other) for other in spans or ()) for spans in marked)
+        if 2 * votes >= n_passes and not any(overlaps(span, other) for other in agreed):
+            agreed.append(span)
+    return tuple(sorted(agreed))
 
 
 def _commonest(values: Sequence[Any]) -> Any:

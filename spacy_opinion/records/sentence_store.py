@@ -69,7 +69,7 @@ def _read_fields(doc: Doc, bounds: Sequence[Offsets]) -> Sequence[Sequence[Any]]
 
 
 def _move(labels: Labels, by: int) -> Labels:
-    _, _, holders, targets, _, topics = labels
+    holders, targets, topics = labels.holders, labels.targets, labels.topics
     return labels._replace(
         holders=holders if holders is None else tuple((a + by, b + by) for a, b in holders),
         targets=targets if targets is None else tuple((a + by, b + by) for a, b in targets),

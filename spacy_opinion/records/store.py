@@ -12,10 +12,11 @@ from typing import Any
 from spacy.tokens import Doc, Span
 
 from ..errors import OpinionError
-from .annotation import NOTHING, ROW_TYPES, Annotation, Link
+from .annotation import NOTHING, ROW_TYPES, Annotation, Link, Partial
 
 DEFAULT_KEY = "opinions"
 FORMAT_VERSION = 1
+_PARTIAL = "opinion_partial"  # in doc.user_data, for gold labels
 
 Tables = Sequence[Sequence[Any]]  # an Annotation whose rows may be bare tuples
 Block = tuple[int, int, Tables]  # offset, characters covered, tables; a joined Doc has several
@@ -28,6 +29,8 @@ def extension_name(key: str) -> str:
 def write(doc: Doc, annotation: Annotation, key: str = DEFAULT_KEY) -> None:
     """Store the annotation, in place of any other under that key."""
     write_tables(doc, [[tuple(row) for row in table] for table in annotation], key)
+    if isinstance(annotation, Partial):
+        doc.user_data[_PARTIAL] = True
 
 
 def write_tables(doc: Doc, tables: Tables, key: str) -> None:
@@ -42,7 +45,8 @@ def is_annotated(doc: Doc, key: str = DEFAULT_KEY) -> bool:
 
 
 def read(doc: Doc, key: str = DEFAULT_KEY) -> Annotation:
-    return name_rows(read_tables(doc, key))
+    annotation = name_rows(read_tables(doc, key))
+    return Partial(*annotation) if doc.user_data.get(_PARTIAL) else annotation
 
 
 def read_as_spans(doc: Doc, key: str = DEFAULT_KEY) -> Annotation:

@@ -9,7 +9,7 @@ have them.
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -24,11 +24,12 @@ from ..lang.zh import dictionary_tag, split_words
 from ..models.sentences import SentenceReader, sentence_offsets
 from ..models.topics import TopicMatcher, split_symbols
 
-# Chosen on the training splits of the news files.
-_MOST_ADDED = 10
+# Chosen on the training splits of the news files, and on the model-written news.
+_MOST_ADDED = 15
+_MATCHED = 0.05  # of its weight
 _ON_TOPIC = 0.7  # of the best document's weight of keywords
-_RARE_KEYWORD, _RARE_WORD = 0.02, 0.01  # the share of other documents' sentences that may have it
-_FOR_LEAD, _FOR_QUOTATION, _FOR_BACKGROUND = 0.5, 0.3, -0.4
+_RARE_KEYWORD, _RARE_WORD = 0.01, 0.002  # the most of other documents' sentences with it
+_FOR_LEAD, _FOR_QUOTATION, _FOR_BACKGROUND = 0.6, 0.3, -0.4
 _FOR_KEYWORD, _FOR_CHARACTERS = 0.2, 0.8  # in English and in Chinese
 
 _BACKGROUND = {
@@ -72,46 +73,70 @@ class Drafter:
         self._counts = _count_words(s for document in self._documents for s in document)
 
     def draft(self, description: str) -> Draft:
+        """One pattern wants keywords from both halves of the description. The other wants any
+        telling word, in a sentence that does not look back."""
         keywords = dict(self._find_words(description))
         if not keywords:
             raise OpinionError(f"The description {description!r} has no keyword. Say more.")
-        find = TopicMatcher({key: [_as_set([keywords[key]])] for key in keywords}, self._lang)
-        on_topic = _choose_documents(self._documents, find)
-        sentences = [sentence for document in on_topic for sentence in document]
+        find_keywords = self._make_finder(keywords.values())
+        documents = _choose_documents(self._documents, find_keywords)
+        sentences = [sentence for document in documents for sentence in document]
         inside = _count_words(sentences)
-        others = max(sum(map(len, self._documents)) - len(sentences), 1)
+        others = sum(map(len, self._documents)) - len(sentences)
 
-        def is_rare(word: str, share: float) -> bool:
-            return self._counts[word] - inside[word] <= share * others
+        def is_telling(word: str, share: float) -> bool:
+            is_rare = self._counts[word] - inside[word] <= share * others
+            return is_rare and not _IN_ANY_NEWS.fullmatch(word)
 
-        def likeness(text: str) -> float:
-            """Chinese shortens and recombines words, so its characters say more than keywords."""
-            if self._lang == "en":
-                return _FOR_KEYWORD * min(len(find(text)), 3)
-            wanted = set(filter(str.isalnum, split_symbols(description, "zh")))
-            return _FOR_CHARACTERS * len(wanted & set(split_symbols(text, "zh"))) / len(wanted)
-
-        years = {year for s in sentences for year in _YEAR[self._lang].findall(s.text)}
+        years = {year for text, _ in sentences for year in _YEAR[self._lang].findall(text)}
         cues = [*_BACKGROUND[self._lang], *sorted(years)]
-        described = TopicMatcher({cue: [_as_set([cue])] for cue in cues}, self._lang)(description)
-        background = _as_set(cue for cue in cues if cue not in described)
-        weights = _weigh_words(on_topic, likeness, TopicMatcher({"": [background]}, self._lang))
-        added = [
-            self._spellings[word]
-            for word in sorted(weights, key=lambda word: (-weights[word], word))
-            if weights[word] > 0 and is_rare(word, _RARE_WORD) and not _IN_ANY_NEWS.fullmatch(word)
-            if not find(self._spellings[word])
-        ]
-        named = list(keywords.values())
-        rare = [
-            keywords[key]
-            for key in keywords
-            if is_rare(key, _RARE_KEYWORD) and not _IN_ANY_NEWS.fullmatch(key)
-        ]
-        alone, half = rare + added[:_MOST_ADDED], len(named) // 2
+        described = self._make_finder(cues)(description)
+        cues = [cue for cue in cues if cue not in described]
+
+        alone = [keywords[word] for word in keywords if is_telling(word, _RARE_KEYWORD)]
+        weights = list(self._weigh(documents, description, find_keywords, self._make_finder(cues)))
+        places: dict[str, list[int]] = {}
+        for place, sentence in enumerate(sentences):
+            for word in sentence.words:
+                places.setdefault(word, []).append(place)
+        candidates = {
+            self._spellings[word]: places[word]
+            for word in places
+            if is_telling(word, _RARE_WORD) and not find_keywords(self._spellings[word])
+        }
+        is_matched = self._make_finder(alone)
+        matched = {place for place, (text, _) in enumerate(sentences) if is_matched(text)}
+        alone += _choose_words(candidates, weights, matched)
+
+        named, half = list(keywords.values()), len(keywords) // 2
         together = "*".join(_as_set(words) for words in (named[:half], named[half:]) if words)
-        patterns = [together, f"{_as_set(alone)}~{background}"] if alone else [together]
-        return Draft(patterns, len(self._documents), len(on_topic))
+        patterns = [together, f"{_as_set(alone)}~{_as_set(cues)}"] if alone and cues else [together]
+        return Draft(patterns, len(self._documents), len(documents))
+
+    def _make_finder(self, words: Iterable[str]) -> TopicMatcher:
+        return TopicMatcher({word: [_as_set([word])] for word in words}, self._lang)
+
+    def _weigh(
+        self,
+        documents: Iterable[list[_Sentence]],
+        description: str,
+        find_keywords: TopicMatcher,
+        find_cues: TopicMatcher,
+    ) -> Iterator[float]:
+        """For each sentence, the signs that it tells of the event, less the signs against."""
+        for document in documents:
+            for place, (text, _) in enumerate(document):
+                if self._lang == "en":
+                    likeness = _FOR_KEYWORD * min(len(find_keywords(text)), 3)
+                else:  # Chinese shortens and recombines words, so characters say more
+                    wanted, found = (set(split_symbols(t, "zh")) for t in (description, text))
+                    likeness = _FOR_CHARACTERS * len(wanted & found) / len(wanted)
+                yield (
+                    likeness
+                    + (_FOR_LEAD - place / len(document))
+                    + _FOR_QUOTATION * any(mark in text for mark in '"“「')
+                    + _FOR_BACKGROUND * bool(find_cues(text))
+                )
 
     def _read(self, text: str) -> _Sentence:
         found = dict(self._find_words(text))
@@ -166,25 +191,22 @@ def _choose_documents(
     ]
 
 
-def _weigh_words(
-    documents: Iterable[list[_Sentence]],
-    likeness: Callable[[str], float],
-    is_background: TopicMatcher,
-) -> dict[str, float]:
-    """For each word, the signs that its sentences tell of the event, less the signs against."""
-    weights: dict[str, float] = {}
-    for document in documents:
-        for place, (text, words) in enumerate(document):
-            weight = (
-                _FOR_LEAD
-                - place / len(document)
-                + likeness(text)
-                + _FOR_QUOTATION * any(mark in text for mark in '"“「')
-                + _FOR_BACKGROUND * bool(is_background(text))
-            )
-            for word in words:
-                weights[word] = weights.get(word, 0) + weight
-    return weights
+def _choose_words(
+    places: dict[str, list[int]], weights: Sequence[float], matched: set[int]
+) -> Iterator[str]:
+    """Greedily, the word whose sentences weigh most. Sentences already matched count little."""
+
+    def gain(word: str) -> float:
+        return sum(weights[at] * (_MATCHED if at in matched else 1) for at in places[word])
+
+    left = sorted(places, key=lambda word: (-len(word), word))  # a longer word is more specific
+    for _ in range(_MOST_ADDED):
+        best = max(left, key=gain, default=None)
+        if best is None or gain(best) <= 0:
+            return
+        yield best
+        left.remove(best)
+        matched = matched.union(places[best])
 
 
 def _as_set(words: Iterable[str]) -> str:

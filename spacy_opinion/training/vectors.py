@@ -34,7 +34,7 @@ def make_vectors(reviews: Iterable[str], size: int, transformer: str) -> tuple[l
     ranks[[numbers[word] for word in words]] = np.arange(len(words))
     views = (
         _reduce(_company(ranks[text], len(words)), 128),
-        _reduce(_embed(words, transformer), 256),
+        _reduce(embed(words, transformer), 256),
     )
     return words, np.hstack(views).astype(np.float16)
 
@@ -54,7 +54,7 @@ def _company(text: Array, n_words: int) -> sparse.csr_array:
     return counts.tocsr()
 
 
-def _embed(words: list[str], transformer: str) -> Array:
+def embed(words: list[str], transformer: str) -> Array:
     encoder = build_transformer(transformer)
     encoder.initialize()
     table = encoder.network.get_input_embeddings().weight.detach().cpu().numpy()

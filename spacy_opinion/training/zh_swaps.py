@@ -10,15 +10,22 @@ from ..records.annotation import NOTHING, STRENGTHENS, WEAKENS, Verdict
 
 _SHARE = 0.5  # of a sentence's spans
 _SAMPLE_REPEATS, _SAMPLE_SWAPS = 3, 6  # the sample is a tenth of the text, and has most domains
+_UNPUNCTUATED = 4  # one sentence in so many
 
 
 def vary(restaurants: list[Record], sample: list[Record]) -> list[Record]:
     """What the model learns from beside the restaurant reviews themselves."""
-    return [
+    varied = [
         *sample * _SAMPLE_REPEATS,
         *_swap_words(sample, _SAMPLE_SWAPS),
         *_run_together([*restaurants, *_swap_words(restaurants, 1), *sample]),
     ]
+    return [r if n % _UNPUNCTUATED else _unpunctuate(r) for n, r in enumerate(varied)]
+
+
+def _unpunctuate(record: Record) -> Record:
+    """Many reviewers type a space where a comma or a full stop belongs."""
+    return record._replace(text=record.text.replace("，", " ").replace("。", " "))
 
 
 def _swap_words(records: Sequence[Record], copies: int) -> Iterator[Record]:

@@ -12,7 +12,7 @@ from .grouping import Learner
 from .heads import whole_aspect
 from .matching import Matcher
 from .phrases import Splitter
-from .rivals import RivalFinder
+from .rivals import RivalFinder, add_variants
 
 _CACHED_PHRASES = 200_000
 
@@ -93,4 +93,4 @@ def find_categories(
     grouping = complete(given, learner.find_all(), splitter) if given else learner.find_used()
     if grouping.brands is None:
         grouping.brands = learner.brands
-    return Categories(grouping, products, splitter)
+    return Categories(grouping, add_variants(products, opinions, splitter), splitter)

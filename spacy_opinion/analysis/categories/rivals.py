@@ -59,6 +59,26 @@ class RivalFinder:
         return pl.repeat(False, len(opinions), eager=True).scatter(rivals["position"], True)
 
 
+def add_variants(products: pl.DataFrame, opinions: pl.LazyFrame, splitter: Splitter) -> pl.DataFrame:
+    """Add to each `product` name the models that its reviewers call "this".
+
+    A shop's listing often pools the reviews of several models.
+    """
+    pattern = f"{any_of(splitter.cues['this'])} ?(?:[A-Z][A-Za-z]+ ){{0,2}}({_MODEL})"
+    sentence = pl.col("sentence")
+    named = (
+        opinions.filter(sentence.str.contains(pattern))
+        .select(pl.col("row").cast(pl.Int64), model=sentence.str.extract(pattern))
+        .join(products.lazy(), "row")
+        .group_by("product")
+        .agg(pl.col("model").unique().sort().str.join(","))
+        .select("product", longer=pl.concat_str("product", "model", separator=",").cast(pl.Categorical))
+        .collect(engine="streaming")
+    )
+    longer = products.join(named, "product", "left")
+    return longer.select("row", product=pl.coalesce("longer", "product"))
+
+
 def _names_another(name: str) -> pl.Expr:
     """Whether the product has such a name, and the last one in the clause is another."""
     named, product = pl.col("clause").str.extract_all(name).list.last(), pl.col("product")

@@ -11,11 +11,10 @@ from .changes import ANY_WORDS, TOPIC
 from .statistics import MIN_MENTIONS, MIN_REVIEWS
 from .table import EVERYTHING, SIDES, read_verdicts, tally
 
-NAME_LENGTH = 120  # of a category, group or file
-
 _MAX_GROUPS = 40  # with figures of their own
 _MAX_NAMES = 1000  # of groups, for the quotes
 _MAX_DIFFERENCES = 1000
+_CATEGORY_LENGTH = 60
 _TOP, _TOP_IN_GROUP, _COMPARED, _TRENDS_IN_GROUP = 30, 10, 8, 3  # categories
 _QUOTABLE_BYTES = 30, 200
 _WHOLE_SENTENCE = r"^[^a-z][^.]*[.!。！]$"
@@ -98,7 +97,7 @@ def _read_with_clarity(opinions: pl.LazyFrame, reviews: pl.DataFrame) -> pl.Data
         _WHOLE_SENTENCE
     )
     verdicts = read_verdicts(
-        opinions.with_columns(pl.col("category").str.head(NAME_LENGTH)),
+        opinions.with_columns(pl.col("category").str.head(_CATEGORY_LENGTH)),
         clarity=pl.col("confidence").fill_null(1) + reads_well / 2,
     )
     unhappy = reviews.select("row", unhappy=pl.col("rating") < pl.mean("rating"))

@@ -8,14 +8,16 @@ from string import Template
 from typing import Any
 
 import polars as pl
+from plotly.offline import get_plotlyjs
 
 from ...files import replacing
 from . import statistics
 from .changes import MONTHS_IN, TOPIC
-from .figures import NAME_LENGTH, Figures, compute_figures
+from .figures import Figures, compute_figures
 from .quotes import choose_quotes
 
 _MAX_BYTES = 9_500_000
+_NAME_LENGTH = 120
 _ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":"))
 
 
@@ -30,13 +32,11 @@ def write_report(
     lang: str,
 ) -> None:
     """Write the page. `rows` counts the input's rows by fate; `lang` is the reviews' language."""
-    from plotly.offline import get_plotlyjs
-
     figures = compute_figures(opinions, reviews)
     counts = opinions.select(opinions=pl.len(), rivals=pl.sum("rival")).collect().row(0, named=True)
     about = {
-        "source": source[:NAME_LENGTH],
-        "groupName": group_name and group_name[:NAME_LENGTH],
+        "source": source[:_NAME_LENGTH],
+        "groupName": group_name and group_name[:_NAME_LENGTH],
         "rows": rows,
         "lang": lang,
     }
@@ -64,7 +64,7 @@ def _lay_out(figures: Figures) -> dict[str, Any]:
         "minMentions": statistics.MIN_MENTIONS,
         "unit": figures.unit,
         "unitMonths": MONTHS_IN[figures.unit],
-        "groups": [name[:NAME_LENGTH] for name in figures.groups],
+        "groups": [name[:_NAME_LENGTH] for name in figures.groups],
         "groupCount": figures.n_groups,
         "scopes": _records(figures.scopes),
         "categories": _records(figures.categories),

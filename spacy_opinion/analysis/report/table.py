@@ -11,7 +11,7 @@ EVERYTHING = 0
 SIDES = {"criticised": NEGATIVE, "praised": POSITIVE}
 
 _TYPICAL = 3
-_WORDS_LENGTH = 40
+_WORDS_LENGTH = 30
 
 
 def category_table(opinions: pl.LazyFrame, reviews: pl.LazyFrame) -> pl.DataFrame:

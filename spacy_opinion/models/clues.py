@@ -1,0 +1,66 @@
+"""Features of a whole sentence, as numbers."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from ..chain.jit import Array, kernel
+from .context import Context
+from .sentences import doc_sentences
+from .word_table import UNIT, WIDTH
+
+_NEIGHBOUR_WEIGHT = 0.3  # the prior holds smaller features closer to zero
+
+
+def read_clues(context: Context, own: Sequence[str], around: Sequence[str] = ()) -> Array:
+    """[sentences, columns] The clues in `around`, which are among `own`, are also read in the
+    sentences before and after, and as a mean over the document.
+    """
+    clues = {name: CLUES[name](context) for name in own}
+    columns = [np.ones(len(context.words.sentences) - 1), *clues.values()]
+    if around:
+        values = _NEIGHBOUR_WEIGHT * np.column_stack([clues[name] for name in around])
+        bounds = np.unique(doc_sentences(context.words))
+        sizes = np.diff(bounds)
+        # At a document's edge a sentence is its own neighbour, so a lone one is judged as usual.
+        places = np.arange(len(values))
+        columns.append(values[np.maximum(places - 1, bounds[:-1].repeat(sizes))])
+        columns.append(values[np.minimum(places + 1, bounds[1:].repeat(sizes) - 1)])
+        means = np.add.reduceat(values, bounds[:-1]) / sizes[:, None]
+        columns.append(means.repeat(sizes, axis=0))
+    return np.column_stack(columns)
+
+
+def count(context: Context, flags: Array) -> Array:
+    """How many words of each sentence are flagged."""
+    return np.add.reduceat(flags, context.words.sentences[:-1], dtype=np.int64)
+
+
+def share(context: Context, flags: Array) -> Array:
+    return count(context, flags) / np.diff(context.words.sentences)
+
+
+def _pool_vectors(context: Context) -> Array:
+    sentences = context.words.sentences
+    sums = np.zeros((len(sentences) - 1, WIDTH), np.int32)
+    _add_vectors(context.table.vectors, context["row"], sentences, sums)
+    return sums / (UNIT * np.sqrt(np.diff(sentences)))[:, None]
+
+
+CLUES: dict[str, Callable[[Context], Array]] = {
+    "number": lambda context: count(context, context["number"]) > 0,
+    "opinion": lambda context: count(context, context["opinion"]) > 0,
+    "proposal": lambda context: count(context, context["proposal"]) > 0,
+    "positive": lambda context: np.sqrt(count(context, context["sign"] > 0)),
+    "negative": lambda context: np.sqrt(count(context, context["sign"] < 0)),
+    "quoted": lambda context: share(context, context["quoted"]),
+    "vectors": _pool_vectors,
+}
+
+
+@kernel
+def _add_vectors(vectors: Array, rows: Array, sentences: Array, sums: Array) -> None:
+    for sentence in range(len(sums)):
+        for word in range(sentences[sentence], sentences[sentence + 1]):
+            for n in range(sums.shape[1]):
+                sums[sentence, n] += vectors[rows[word], n]
