@@ -8,6 +8,7 @@ import sys
 import typer
 
 from ..errors import OpinionError
+from .adapt import adapt
 from .analyze import analyze
 from .aste import aste
 from .bundle import bundle
@@ -28,11 +29,12 @@ from .vectors import vectors
 from .word_table import word_table
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (analyze, convert, score, calibrate, selftag, crossval):
+for command in (analyze, adapt, convert, score, calibrate, selftag, crossval):
     app.command()(command)
 for step in (
     prepare,
     prepare_news,
+    prepare_chinese,
     fetch,
     silver,
     vectors,
@@ -43,7 +45,6 @@ for step in (
     thesaurus,
 ):
     app.command(rich_help_panel="Steps of project.yml")(step)
-app.command(rich_help_panel="Steps of project.yml")(prepare_chinese)
 app.add_typer(topics, name="topics")
 
 
