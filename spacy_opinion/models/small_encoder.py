@@ -14,7 +14,7 @@ from thinc.api import NumpyOps, Optimizer
 from ..chain.jit import Array
 from ..errors import OpinionError
 from ..weights import State, take_array
-from .dense import TILE_COLUMNS, affine
+from .dense import LANES, affine
 from .embedding import Embedding
 from .encoder import Encoder, learning_rate, random_weights
 from .gru import run_gru
@@ -38,8 +38,8 @@ class SmallEncoder(Encoder):
         self.resize(embed_width, hidden_width, width)
 
     def resize(self, embed_width: int, hidden: int, width: int) -> None:
-        if min(embed_width, hidden, width) < TILE_COLUMNS:
-            raise OpinionError(f"The small encoder's widths must be at least {TILE_COLUMNS}.")
+        if min(embed_width, hidden, width) < LANES:
+            raise OpinionError(f"The small encoder's widths must be at least {LANES}.")
         self.width = width
         shapes = (embed_width, 6 * hidden), (6 * hidden,), (2, hidden, 3 * hidden), (2, 3 * hidden)
         self.shapes = dict(zip(_PARAMS, (*shapes, (2 * hidden, width), (width,)), strict=True))
