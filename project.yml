@@ -15,6 +15,7 @@ workflows:
   functions: [prepare, compare-functions]
   release: [prepare-release, teacher, silver, vectors, student, bundle]
   aste: [prepare-release, teacher, score-aste]
+  chinese: [prepare-chinese, train-chinese, bundle-chinese]
   release-baselines: [prepare-release, pos, hmm]
 
 commands:
@@ -137,6 +138,31 @@ commands:
       - python -m spacy_opinion bundle training/hmm/model-best -o spacy_opinion/weights
     deps: [configs/hmm.cfg, corpus/train.spacy, spacy_opinion/weights/en_pos.weights]
     outputs: [spacy_opinion/weights/en_hmm.weights]
+
+  - name: prepare-chinese
+    help: Make the Chinese corpus and character vectors. Needs the zh and transformer extras.
+    script:
+      - python -m spacy_opinion prepare-chinese -o corpus/zh --mirror "${vars.mirror}"
+    deps: [assets/sample_zh, spacy_opinion/lang]
+    outputs: [corpus/zh]
+
+  - name: train-chinese
+    help: Train the small model on Chinese characters, and calibrate it.
+    script:
+      - python -m spacy train configs/chinese.cfg -o training/chinese
+        --paths.train '["corpus/zh/train.spacy", "corpus/zh/varied.spacy"]'
+        --paths.dev corpus/zh/dev.spacy --paths.word_vectors corpus/zh/vectors.npz
+      - python -m spacy_opinion calibrate training/chinese/model-last corpus/zh/dev.spacy
+    deps: [configs/chinese.cfg, corpus/zh]
+    outputs: [training/chinese/model-last]
+
+  - name: bundle-chinese
+    help: Make that the bundled Chinese model, and print its figures for docs/chinese.md.
+    script:
+      - python -m spacy_opinion bundle training/chinese/model-last -o spacy_opinion/weights
+      - python benchmarks/chinese.py --mirror "${vars.mirror}"
+    deps: [training/chinese/model-last]
+    outputs: [spacy_opinion/weights/zh_crf.weights]
 
   - name: thesaurus
     help: Derive the bundled synonym table from WordNet (Debian's wordnet-base).
