@@ -10,7 +10,7 @@ import hashlib
 import json
 from pathlib import Path
 
-import polars
+from texts import read_texts
 
 from spacy_opinion.analysis.pipeline import prepare_pipeline
 from spacy_opinion.corpora import standoff
@@ -26,11 +26,11 @@ def main() -> None:
     parser.add_argument("--model", help="a trained pipeline; otherwise the bundled opinion_crf")
     args = parser.parse_args()
     nlp, _ = prepare_pipeline(args.model, None)
-    texts = {}
-    for path in args.reviews:
-        read = polars.read_csv if path.suffix == ".csv" else polars.read_ndjson
-        for text in read(path, infer_schema_length=None)["text"].drop_nulls():
-            texts[hashlib.sha256(text.encode()).hexdigest()] = text
+    texts = {
+        hashlib.sha256(text.encode()).hexdigest(): text
+        for path in args.reviews
+        for text in read_texts(path)
+    }
     reviews = [json.loads(line) for line in LABELS.read_text("utf-8").splitlines()]
     if missing := [review["domain"] for review in reviews if review["sha256"] not in texts]:
         parser.error(f"{len(missing)} reviews of {sorted(set(missing))} are not in these files")
