@@ -27,6 +27,7 @@ from .words import Words
 
 _UNSEEN_POS, _UNSEEN_WORD = 1 / 50, 1 / 20_000  # uniform over a tag set and a vocabulary
 _UNSEEN_TRANSITION = 0.1  # added to the count of every well-formed one
+_BEAM = 12.0  # as accurate as exact decoding on the development set
 
 
 class OpinionHMM:
@@ -34,7 +35,7 @@ class OpinionHMM:
     learns_in_steps = False
 
     def predict(self, words: Words) -> Found:
-        posterior = self._chain.decode(*self._score(words, self.pos_source.read(words)))
+        posterior = self._chain.decode(*self._score(words, self.pos_source.read(words)), _BEAM)
         return Found(self.scheme, *link_spans(words, self.scheme, posterior, self.params))
 
     def fit(self, words: Words, annotations: Sequence[Annotation]) -> tuple[float, Gold]:
