@@ -65,6 +65,7 @@ def infer(
         or lengths.min(initial=1) < 1
     ):
         raise ValueError("The scores do not fit the lattice and the sequence bounds")
+    beam = max(beam, math.log(n_states + 1))  # the likeliest state always stays
     rows = lengths.max(initial=0) + 1
     factors = scores._replace(arcs=np.exp(scores.arcs), local=np.exp(scores.local))
     work = _Work(

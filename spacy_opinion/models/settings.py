@@ -35,8 +35,8 @@ class CrfSettings:
         for name in ("variance", "iterations", "link_width"):
             if not getattr(self, name) > 0:
                 raise OpinionError(f"{name} must be above zero, not {getattr(self, name)!r}.")
-        if not self.beam_width >= 8:  # a narrower one could leave no state at all
-            raise OpinionError(f"beam must be at least 8, not {self.beam!r}.")
+        if not self.beam_width >= 4:
+            raise OpinionError(f"beam must be at least 4, not {self.beam!r}.")
         if not self.training_beam_width >= 12:  # a narrower one misleads the line search
             raise OpinionError(f"training_beam must be at least 12, not {self.training_beam!r}.")
         if self.is_like_crfsuite and (any(families) or set(self.transitions) - {"previous"}):

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from spacy.language import Language
 from spacy.pipeline import Pipe
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
 from ..errors import OpinionError
@@ -16,6 +17,8 @@ from ..records import store
 from ..records.annotation import Annotation
 
 _TOKENS_A_BATCH = 4096  # few enough for a batch's arrays to stay in the processor's cache
+# spaCy's tokenizer remembers only the first 10,000 strings that it splits. Reviews have far more.
+_TOKENIZER_CACHE = 100_000
 
 
 class BatchPipe(Pipe):
@@ -58,6 +61,9 @@ class Tagger(BatchPipe):
         self.min_confidence = min_confidence
         self._negator = Negator(negation, load_cues(self.lang), nlp.make_doc)
         self._read_words = WordReader()
+        if isinstance(nlp.tokenizer, Tokenizer):
+            tokenizer: Any = nlp.tokenizer
+            tokenizer.max_cache_size = max(tokenizer.max_cache_size, _TOKENIZER_CACHE)
 
     def find(self, words: Words) -> Found:
         raise NotImplementedError
