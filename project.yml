@@ -16,6 +16,8 @@ workflows:
   release: [prepare-release, teacher, silver, vectors, student, bundle]
   aste: [prepare-release, teacher, score-aste]
   chinese: [prepare-chinese, train-chinese, bundle-chinese]
+  sentences: [prepare-news, compare-sentences]
+  release-sentences: [prepare-news, train-sentences, bundle-sentences]
   release-baselines: [prepare-release, pos, hmm]
 
 commands:
@@ -163,6 +165,47 @@ commands:
       - python benchmarks/chinese.py --mirror "${vars.mirror}"
     deps: [training/chinese/model-last]
     outputs: [spacy_opinion/weights/zh_crf.weights]
+
+  - name: prepare-news
+    help: Make the corpora of the sentence components. Needs the zh extra.
+    script:
+      - python -m spacy_opinion prepare-news -o corpus/news --mirror "${vars.mirror}"
+    deps: [assets/news, assets/labels]
+    outputs: [corpus/news]
+
+  - name: compare-sentences
+    help: Meng and Wang's tables, for both Chinese scripts and English.
+    script:
+      - python -m spacy_opinion sentences corpus/news -o metrics
+    deps: [corpus/news, spacy_opinion]
+    outputs: [metrics/sentences.json, metrics/sentences.md]
+
+  - name: train-sentences
+    help: Train the sentence components without the news splits, whose text is non-commercial.
+    script:
+      - python -m spacy train configs/sentences.cfg -o training/sentences_en
+        --paths.train '["corpus/news/en/written.spacy", "corpus/news/en/newssd_train.spacy",
+        "corpus/news/en/polnear_dev.spacy", "corpus/news/en/polnear_test.spacy"]'
+        --paths.dev corpus/news/en/train.spacy
+      - python -m spacy train configs/sentences.cfg -o training/sentences_zh --nlp.lang zh
+        --paths.train '["corpus/news/zh/written.spacy", "corpus/news/zh/nlpcc_train.spacy"]'
+        --paths.dev corpus/news/zh/train.spacy
+    deps: [configs/sentences.cfg, corpus/news, spacy_opinion/models]
+    outputs: [training/sentences_en/model-last, training/sentences_zh/model-last]
+
+  - name: bundle-sentences
+    help: Make those the bundled sentence components.
+    script:
+      - python -m spacy_opinion bundle training/sentences_en/model-last -o spacy_opinion/weights
+      - python -m spacy_opinion bundle training/sentences_zh/model-last -o spacy_opinion/weights
+    deps: [training/sentences_en/model-last, training/sentences_zh/model-last]
+
+  - name: word-tables
+    help: Rebuild their word tables. Needs the transformer extra and zh_core_web_md; then retrain.
+    script:
+      - python -m spacy_opinion word-table en -o spacy_opinion/weights --mirror "${vars.mirror}"
+      - python -m spacy_opinion word-table zh -o spacy_opinion/weights --mirror "${vars.mirror}"
+    outputs: [spacy_opinion/weights/en_words.weights, spacy_opinion/weights/zh_words.weights]
 
   - name: thesaurus
     help: Derive the bundled synonym table from WordNet (Debian's wordnet-base).

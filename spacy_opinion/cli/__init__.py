@@ -21,6 +21,7 @@ from .prepare_chinese import prepare_chinese
 from .prepare_news import prepare_news
 from .score import score
 from .selftag import selftag
+from .sentences import sentences
 from .silver import silver
 from .thesaurus import thesaurus
 from .topics import topics
@@ -41,6 +42,7 @@ for step in (
     word_table,
     bundle,
     aste,
+    sentences,
     train_pos,
     thesaurus,
 ):

@@ -6,6 +6,7 @@ from typing import Annotated
 import spacy
 import typer
 
+from ..errors import OpinionError
 from ..files import replacing
 
 
@@ -14,12 +15,13 @@ def bundle(
     output: Annotated[Path, typer.Option("--output", "-o", help="The package's weights folder.")],
 ) -> None:
     """Copy a pipeline's weights to where a bare add_pipe finds them."""
-    from ..pipes.tagger import last_tagger
-    from ..pipes.trained import TrainedTagger
+    from ..pipes.weighted import Weighted
     from ..weights.bundled import bundled_name
 
-    tagger = last_tagger(spacy.load(model), TrainedTagger)
-    path = output / bundled_name(tagger.ready_model().kind, tagger.lang)
-    with replacing(path) as scratch:
-        scratch.write_bytes(tagger.to_bytes())
-    typer.echo(f"Wrote {path.stat().st_size:,} bytes to {path}")
+    pipes = [pipe for _, pipe in spacy.load(model).pipeline if isinstance(pipe, Weighted)]
+    if not pipes:
+        raise OpinionError(f"{model} has no trained opinion component.")
+    for name, pipe in {bundled_name(p.ready_model().kind, p.lang): p for p in pipes}.items():
+        with replacing(output / name) as scratch:
+            scratch.write_bytes(pipe.to_bytes())
+        typer.echo(f"Wrote {(output / name).stat().st_size:,} bytes to {output / name}")

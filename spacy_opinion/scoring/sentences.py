@@ -29,7 +29,8 @@ def score_sentences(examples: Iterable[Example], *, fields: Sequence[str], **_: 
     for field in fields:
         lenient = [(a, b) for doc in docs for a, b in doc if getattr(b.labels, field) is not None]
         strict = [(a, b) for a, b in lenient if _is_unanimous(b, field)]
-        for name, pairs in ((field.removesuffix("s"), lenient), (f"{field.removesuffix('s')}_strict", strict)):
+        prefix = field.removesuffix("s")
+        for name, pairs in ((prefix, lenient), (f"{prefix}_strict", strict)):
             values = [(getattr(a, field), getattr(b.labels, field)) for a, b in pairs]
             found = _SCORERS[field](values)
             scores |= {f"{name}_{key}": value if pairs else None for key, value in found.items()}
@@ -116,6 +117,7 @@ _SCORERS: dict[str, Callable[[Any], Scores]] = {
     "holders": _score_spans,
     "targets": _score_spans,
 }
+FIELDS = tuple(_SCORERS)
 
 
 @registry.scorers("spacy_opinion.SentenceScorer.v1")

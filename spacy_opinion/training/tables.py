@@ -24,7 +24,7 @@ def methods_markdown(results: Results) -> str:
         for name, folds in results["self_tagging"].items()
     ]
     header = ["Model", "Sentences accepted", "Sentences rejected", "Rounds in each fold"]
-    return "\n\n".join([*sections, "## Self-tagging, all folds", _table(header, totals)]) + "\n"
+    return "\n\n".join([*sections, "## Self-tagging, all folds", markdown_table(header, totals)]) + "\n"
 
 
 def functions_markdown(results: Results) -> str:
@@ -44,9 +44,9 @@ def functions_markdown(results: Results) -> str:
         "Scores are averaged over the entity types. The CRFs learn from the labelled two thirds, "
         "with expansion. Winners are chosen on these same scores, which flatters them.",
         "## Table III: each round's winner",
-        _table([*header, "Paired p of F against the round before (tag / span)"], winners),
+        markdown_table([*header, "Paired p of F against the round before (tag / span)"], winners),
         "## Every distinct feature set",
-        _table(header, everything),
+        markdown_table(header, everything),
     ]
     return "\n\n".join(sections) + "\n"
 
@@ -88,7 +88,7 @@ def _method_sections(tables: Results, types: Sequence[str], how: str) -> Iterato
     header = ["P / R / F", *methods, *tests]
     kinds = [*types, "overall", "aspect", "opinion", "intensifier"]
     yield f"## Table IV, {how}"
-    yield _table(header, [by_method(_escape(name_kind(kind)), kind) for kind in kinds])
+    yield markdown_table(header, [by_method(_escape(name_kind(kind)), kind) for kind in kinds])
     yield (
         "Overall is the mean of the aspect types; the rules have no types, so theirs ignores type. "
         f"The ANOVA compares {CRF}, {HMM} and, where they have a score, the rules. "
@@ -97,9 +97,9 @@ def _method_sections(tables: Results, types: Sequence[str], how: str) -> Iterato
     yield f"## Table V, {how}"
     phrases = by_method("Phrase: P / R / F", "phrase")
     infrequent = by_method("Infrequent: hit / average ratio", "infrequent", ("hit", "average"))
-    yield _table(["", *header[1:]], [phrases, infrequent])
+    yield markdown_table(["", *header[1:]], [phrases, infrequent])
     yield f"## Expansion and self-tagging, {how}"
-    yield _table(
+    yield markdown_table(
         ["Training data", "Average P / R / F", "Against", "Paired p of F"],
         [
             _ablation_row(f"{name}, {step}", row, "average")
@@ -108,7 +108,7 @@ def _method_sections(tables: Results, types: Sequence[str], how: str) -> Iterato
         ],
     )
     yield f"## Negation mode for the {CRF}, {how}"
-    yield _table(
+    yield markdown_table(
         ["Mode", "Opinion P / R / F", "Against", "Paired p of F"],
         [_ablation_row(mode, row, "opinion") for mode, row in tables["negation"].items()],
     )
@@ -134,7 +134,7 @@ def _p_values(test: Results, kind: str, measures: Iterable[str]) -> str:
     )
 
 
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
 
 
