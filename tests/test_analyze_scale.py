@@ -1,9 +1,10 @@
 """Many processes, a cluster and an interrupted run all give the files of one plain run."""
 
+import os
+import signal
 import subprocess
 import sys
-import time
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import polars as pl
 import pytest
@@ -49,13 +50,6 @@ def interrupt(monkeypatch, folder, output, after):
     assert [path.name for path in output.iterdir()] == [".unfinished-analysis"]
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 240
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-
-
 def test_two_processes_give_the_same_files(folder, expected, tmp_path):
     analyze(folder, tmp_path, jobs=2)
     assert contents(tmp_path) == expected
@@ -81,32 +75,34 @@ def test_a_changed_input_or_model_is_analysed_afresh(tmp_path, monkeypatch):
 
 def test_a_cluster_survives_a_killed_worker(folder, expected, tmp_path):
     distributed = pytest.importorskip("distributed")
-    local = {"host": "127.0.0.1", "dashboard_address": None, "n_workers": 0}
+
+    def plant_kill():
+        """The first worker to get a batch of the second half is killed as it holds it."""
+        from spacy_opinion.analysis import extract
+
+        read_cells = extract._read_cells
+
+        def read_or_die(table, first_row, nlp):
+            if first_row > N_FILES * ROWS_A_FILE / 2:
+                with suppress(FileExistsError):
+                    (tmp_path / "killed").touch(exist_ok=False)
+                    os.kill(os.getpid(), signal.SIGKILL)
+            return read_cells(table, first_row, nlp)
+
+        extract._read_cells = read_or_die
+
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "n_workers": 0}
     with distributed.LocalCluster(**local, processes=True) as cluster, cluster.get_client() as dask:
-        address, workers = cluster.scheduler_address, {}
-        start = [sys.executable, "-m", "distributed.cli.dask_worker", address, "--no-nanny"]
-        start += ["--no-dashboard", "--host", "127.0.0.1", "--nthreads", "1"]
-        start += ["--local-directory", tmp_path / "dask"]
-
-        def busy():
-            names = {at: about["name"] for at, about in dask.scheduler_info()["workers"].items()}
-            return [names[at] for at, tasks in dask.processing().items() if tasks]
-
+        start = [sys.executable, "-m", "distributed.cli.dask_worker", cluster.scheduler_address]
+        start += ["--no-nanny", "--no-dashboard", "--host", "127.0.0.1", "--nthreads", "1"]
+        workers = [subprocess.Popen([*start, "--local-directory", tmp_path / n]) for n in "ab"]
         try:
-            workers |= {name: subprocess.Popen([*start, "--name", name]) for name in "ab"}
             dask.wait_for_workers(2, timeout=240)
-            with ThreadPoolExecutor(1) as thread:
-                run = thread.submit(analyze, folder, tmp_path / "out", scheduler=address)
-                wait_until(
-                    lambda: run.done() or any(tmp_path.glob("out/.unfinished-analysis/*.parquet"))
-                )
-                victim = workers[busy()[0]]
-                victim.kill()
-                assert not run.done()
-                run.result(timeout=240)
-            assert len(dask.nthreads()) == 1
+            dask.run(plant_kill)
+            analyze(folder, tmp_path / "out", scheduler=cluster.scheduler_address)
+            assert {worker.poll() for worker in workers} == {None, -signal.SIGKILL}
         finally:
-            for worker in workers.values():
+            for worker in workers:
                 worker.kill()
                 worker.wait()
     assert contents(tmp_path / "out") == expected

@@ -4,20 +4,19 @@ import os
 import threading
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from operator import itemgetter
+from functools import partial
 from typing import Any, NamedTuple
 
 import polars as pl
 from spacy.language import Language
-from spacy.tokens import Span
 from spacy.util import minibatch
 
 from ..lang.markup import CleanText, clean
 from ..models.sentences import sentence_offsets
 from ..models.words import WordReader
-from ..records.extensions import get_opinions
-from ..records.opinion import Opinion
+from ..records.extensions import opinion_fields
 from ..records.sentence_labels import Offsets
+from ..records.store import Tables, read_tables
 from .columns import Choice, choose_columns, rename_clashes
 from .frames import to_polars
 from .language import find_foreign_language
@@ -51,7 +50,7 @@ RESERVED = *SCHEMA, *CATEGORY_COLUMNS
 SKIPPED_SCHEMA = {"row": pl.Int64, "reason": pl.String, "language": pl.String}
 
 _CELLS_AT_ONCE = 64
-_START = itemgetter(0)
+_join = LIST_SEPARATOR.join
 _read_words = WordReader()
 _ONE_THREAD = threading.Lock()  # pipelines keep caches, and a cluster's workers run threads
 
@@ -65,6 +64,15 @@ class _Cell(NamedTuple):
     row: int
     column: str
     content: CleanText
+
+
+class _Words:
+    """Stands in for a Span, which takes several times as long to make."""
+
+    __slots__ = "end", "label_", "start", "text"
+
+    def __init__(self, cell: str, start: int, end: int, label: str = "") -> None:
+        self.text, self.start, self.end, self.label_ = cell[start:end], start, end, label
 
 
 def extract_opinions(
@@ -124,52 +132,50 @@ def _describe_all(cells: Sequence[_Cell], nlp: Language) -> Iterator[tuple[Any, 
     for pairs in minibatch(zip(cells, docs, strict=True), _CELLS_AT_ONCE):
         sentences = sentence_offsets(_read_words([doc for _, doc in pairs]))
         for (cell, doc), offsets in zip(pairs, sentences, strict=True):
-            for opinion in get_opinions(doc, key):
-                yield _describe(opinion, cell, offsets)
+            yield from _describe(cell, read_tables(doc, key), offsets)
 
 
-def _describe(opinion: Opinion, cell: _Cell, sentences: Sequence[Offsets]) -> tuple[Any, ...]:
-    """The opinion's values, in SCHEMA's order."""
-    content, span, aspect = cell.content, opinion.span, opinion.aspect
-    intensifiers = opinion.intensifiers
-    first, last = span.start_char, span.end_char
-    words, start, end = _locate(first, last, content)
-    about = about_start = about_end = None
-    if aspect is not None:
-        about, about_start, about_end = _locate(aspect.start_char, aspect.end_char, content)
-        first, last = min(first, aspect.start_char), max(last, aspect.end_char)
-    first = min(first, sentences[bisect_right(sentences, first, key=_START) - 1][0])
-    last = max(last, sentences[bisect_right(sentences, last - 1, key=_START) - 1][1])
-    _, sentence_start, sentence_end = _locate(first, last, content)
-    return (
-        cell.row,
-        cell.column,
-        about,
-        words,
-        opinion.polarity,
-        opinion.score,
-        opinion.confidence,
-        content.raw[sentence_start:sentence_end],
-        None if aspect is None else aspect.label_,
-        opinion.prior_polarity,
-        opinion.explicit,
-        _join(opinion.negations, content) if opinion.negations else None,
-        _join(intensifiers, content) if intensifiers else None,
-        LIST_SEPARATOR.join(span.label_ for span in intensifiers) if intensifiers else None,
-        about_start,
-        about_end,
-        start,
-        end,
-        sentence_start,
-    )
-
-
-def _locate(start: int, end: int, content: CleanText) -> tuple[str, int, int]:
-    """These characters of the clean text, and their offsets in the original cell."""
-    if content.text == content.raw:
-        return content.text[start:end], start, end
-    return content.text[start:end], *content.raw_offsets(start, end)
-
-
-def _join(spans: tuple[Span, ...], content: CleanText) -> str:
-    return LIST_SEPARATOR.join(content.text[span.start_char : span.end_char] for span in spans)
+def _describe(
+    cell: _Cell, tables: Tables, sentences: Sequence[Offsets]
+) -> Iterator[tuple[Any, ...]]:
+    """Each opinion's values, in SCHEMA's order."""
+    row, column, content = cell
+    text, raw = content.text, content.raw
+    has_markup = text != raw
+    openings = [start for start, _ in sentences]
+    for fields in opinion_fields(tables, partial(_Words, text)):
+        span, aspect, polarity, prior, negations, intensifiers, explicit, score, confidence = fields
+        first, last = start, end = span.start, span.end
+        about = label = about_start = about_end = None
+        if aspect:
+            about, label = aspect.text, aspect.label_
+            about_start, about_end = aspect.start, aspect.end
+            first, last = min(first, about_start), max(last, about_end)
+        first = min(first, openings[bisect_right(openings, first) - 1])
+        last = max(last, sentences[bisect_right(openings, last - 1) - 1][1])
+        if has_markup:
+            start, end = content.raw_offsets(start, end)
+            first, last = content.raw_offsets(first, last)
+            if aspect:
+                about_start, about_end = content.raw_offsets(aspect.start, aspect.end)
+        yield (
+            row,
+            column,
+            about,
+            span.text,
+            polarity,
+            score,
+            confidence,
+            raw[first:last],
+            label,
+            prior,
+            explicit,
+            _join(cue.text for cue in negations) if negations else None,
+            _join(cue.text for cue in intensifiers) if intensifiers else None,
+            _join(cue.label_ for cue in intensifiers) if intensifiers else None,
+            about_start,
+            about_end,
+            start,
+            end,
+            first,
+        )

@@ -2,7 +2,9 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import starmap
 from operator import itemgetter
 from typing import Any
 
@@ -41,38 +43,39 @@ def _between(rows: Sequence[Any], column: int, low: float, high: float) -> Seque
 
 
 def _build_opinions(doc: Doc, tables: Tables) -> list[Opinion]:
+    return list(starmap(Opinion, opinion_fields(tables, partial(make_span, doc))))
+
+
+def opinion_fields(tables: Tables, span_at: Callable[..., Any]) -> Iterator[tuple[Any, ...]]:
+    """The fields of each Opinion. `span_at(start, end, label)` makes its spans, or stand-ins."""
     aspects, verdicts, links, intensifier_rows, negation_rows = tables
     negations_of: dict[int, tuple[Span, ...]] = {}
     first_cue: dict[int, int] = {}
     for start, end, verdict in negation_rows:
-        negations_of[verdict] = (*negations_of.get(verdict, ()), make_span(doc, start, end))
+        negations_of[verdict] = (*negations_of.get(verdict, ()), span_at(start, end))
         first_cue.setdefault(verdict, start)
     intensifiers_of: dict[int, list[tuple[Span, bool]]] = {}
     for start, end, label, verdict, swapped in intensifier_rows:
         if verdict != NOTHING:
-            span = make_span(doc, start, end, SWAPPED[label] if swapped else label)
+            span = span_at(start, end, SWAPPED[label] if swapped else label)
             is_denied = first_cue.get(verdict, start) < start < verdicts[verdict][0]
             intensifiers_of.setdefault(verdict, []).append((span, is_denied))
 
-    opinions = []
     for verdict, aspect, confidence in links:
         start, end, prior, explicit, negated = verdicts[verdict]
         polarity = NEGATED[prior] if negated else prior
         intensifiers = intensifiers_of.get(verdict, ())
-        opinions.append(
-            Opinion(
-                make_span(doc, start, end),
-                None if aspect == NOTHING else make_span(doc, *aspects[aspect]),
-                polarity,
-                prior,
-                negations_of.get(verdict, ()),
-                tuple(span for span, _ in intensifiers) if intensifiers else (),
-                explicit,
-                scale(polarity, negated, intensifiers),
-                confidence,
-            )
+        yield (
+            span_at(start, end),
+            None if aspect == NOTHING else span_at(*aspects[aspect]),
+            polarity,
+            prior,
+            negations_of.get(verdict, ()),
+            tuple(span for span, _ in intensifiers) if intensifiers else (),
+            explicit,
+            scale(polarity, negated, intensifiers),
+            confidence,
         )
-    return opinions
 
 
 Doc.set_extension("opinions", getter=get_opinions, force=True)

@@ -59,7 +59,9 @@ class RivalFinder:
         return pl.repeat(False, len(opinions), eager=True).scatter(rivals["position"], True)
 
 
-def add_variants(products: pl.DataFrame, opinions: pl.LazyFrame, splitter: Splitter) -> pl.DataFrame:
+def add_variants(
+    products: pl.DataFrame, opinions: pl.LazyFrame, splitter: Splitter
+) -> pl.DataFrame:
     """Add to each `product` name the models that its reviewers call "this".
 
     A shop's listing often pools the reviews of several models.
@@ -72,7 +74,9 @@ def add_variants(products: pl.DataFrame, opinions: pl.LazyFrame, splitter: Split
         .join(products.lazy(), "row")
         .group_by("product")
         .agg(pl.col("model").unique().sort().str.join(","))
-        .select("product", longer=pl.concat_str("product", "model", separator=",").cast(pl.Categorical))
+        .select(
+            "product", longer=pl.concat_str("product", "model", separator=",").cast(pl.Categorical)
+        )
         .collect(engine="streaming")
     )
     longer = products.join(named, "product", "left")
