@@ -92,6 +92,8 @@ def test_sentences_keep_their_closing_marks_and_latin_words_stay_whole():
         "我不觉得这个[屏幕|CO1][清楚|P!>1]",
         "没有想像中那么[好吃|P!]",
         "好不[好吃|P]",
+        "有异味吗我没觉得 [舒服|P]是真的",
+        "[面|CO1] 不 太 [好吃|P!>1]",
     ],
 )
 def test_negation_scope(line):
@@ -134,6 +136,16 @@ def test_traditional_text_gives_the_same_rows(nlp):
     traditional = OpenCC("s2tw").convert(REVIEW).replace("“", "「").replace("”", "」")
     assert len(nlp(REVIEW)._.opinions) >= 3
     assert store.read(nlp(traditional)) == store.read(nlp(REVIEW))
+
+
+def test_spaces_and_dots_are_read_as_punctuation(nlp):
+    typed = REVIEW.replace("，", " ").replace("。", ".")
+    assert store.read(nlp(typed)) == store.read(nlp(REVIEW))
+
+
+def test_spaces_between_segmented_words_are_not_punctuation(nlp):
+    doc = Doc(nlp.vocab, ["牛肉面", "不", "太", "好吃", "。"])
+    assert triplets(nlp(doc)) == [("牛肉面", "好吃", "negative")]
 
 
 def test_any_segmenter_gives_the_same_rows(nlp):

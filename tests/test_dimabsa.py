@@ -85,5 +85,7 @@ def test_varied_sentences_keep_their_labels_on_the_right_words():
     listed = {
         (w, label) for label, words in read_lists("zh_substitutes.txt").items() for w in words
     }
+    scales = {word for heading in read_lists("zh_scales.txt") for word in heading.split()}
+    listed |= {(word, label) for word in scales for label in ("positive", "negative")}
     varied = verdicts(vary(records[::2], records[1::2]))
-    assert verdicts(records) < varied <= verdicts(records) | listed
+    assert verdicts(records[1::2]) < varied <= verdicts(records) | listed

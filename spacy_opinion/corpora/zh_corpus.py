@@ -28,7 +28,7 @@ def load_chinese(public: PublicText, notes: Notes) -> Corpus:
         [record for name in names for record in dimabsa.read(public.fetch_file(name), notes)]
     )
     files = sorted((public.assets / "sample_zh").glob("*.txt"))
-    sample, sample_dev = _hold_out([_untyped(r) for f in files for r in inline.read(f, notes)])
+    sample, sample_dev = _hold_out([untyped(r) for f in files for r in inline.read(f, notes)])
     parts = {
         "train": train,
         "dev": [*dimabsa.read(fetch_labelled(public, "Validation"), notes), *held_out],
@@ -48,7 +48,7 @@ def _hold_out(records: list[Record]) -> tuple[list[Record], list[Record]]:
     return parts
 
 
-def _untyped(record: Record) -> Record:
+def untyped(record: Record) -> Record:
     """dimABSA's aspects have no types, and one model cannot learn both ways."""
     aspects = [aspect._replace(label=UNTYPED) for aspect in record.annotation.aspects]
     return record._replace(annotation=record.annotation._replace(aspects=aspects))

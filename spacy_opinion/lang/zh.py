@@ -23,8 +23,11 @@ _VARIANTS = (
 )
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 
-_STRAIGHT_QUOTATION = re.compile(r'"([^"\n]*)"')
 _LATIN = "0-9A-Za-zÀ-ÖØ-öø-ɏ"
+_STRAIGHT_QUOTATION = re.compile(r'"([^"\n]*)"')
+_SPACE_AS_COMMA = re.compile(f"(?<=[{_HAN}])[ \u3000](?=[ \u3000]*[{_HAN}])")
+_DOT_AS_STOP = re.compile(rf"(?<=[{_HAN}])\.(?![.{_LATIN}])")
+_SHORTEST_CLAUSE = 2.5  # characters between spaces, on average; segmented words have 1.6
 _NOT_HAN = rf"""
       [{_LATIN}]+ (?: (?: [.'-] | (?<=\d),(?=\d{{3}}(?!\d)) ) [{_LATIN}]+ )* %?
     | \s+ | [.…]+ | —+
@@ -42,7 +45,7 @@ def fold_script(text: str) -> str:
 
 def split_characters(text: str) -> list[str]:
     """Folded pieces that add up to the text. Latin words and numbers stay whole."""
-    return _CHARACTER.findall(_prepare(text))
+    return _CHARACTER.findall(_punctuate(_prepare(text)))
 
 
 def split_words(text: str) -> list[str]:
@@ -65,6 +68,14 @@ def dictionary_words() -> list[str]:
 def _prepare(text: str) -> str:
     """Straight quotation marks are paired, since only a closing one stays with its sentence."""
     return _STRAIGHT_QUOTATION.sub(r"“\1”", fold_script(text))
+
+
+def _punctuate(text: str) -> str:
+    """Many reviewers type a space for a comma and a dot for a full stop."""
+    runs = text.split()
+    if sum(map(len, runs)) >= _SHORTEST_CLAUSE * len(runs):
+        text = _SPACE_AS_COMMA.sub(",", text)
+    return _DOT_AS_STOP.sub("。", text)
 
 
 def _require(module: str) -> ModuleType:

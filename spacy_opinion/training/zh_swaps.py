@@ -1,15 +1,21 @@
 """New Chinese sentences from old: restaurant reviews come to speak of screens and hotel rooms."""
 
 import random
+import re
 from collections.abc import Iterator, Sequence
 
+from ..corpora import inline
 from ..corpora.gold import Entity, Record
+from ..corpora.triplets import Range
+from ..corpora.zh_corpus import untyped
 from ..lang.cues import read_lists
 from ..records import store
-from ..records.annotation import NOTHING, STRENGTHENS, WEAKENS, Verdict
+from ..records.annotation import NOTHING, STRENGTHENS, UNTYPED, WEAKENS, Aspect, Verdict
 
 _SHARE = 0.5  # of a sentence's spans
 _SAMPLE_REPEATS, _SAMPLE_SWAPS = 3, 6  # the sample is a tenth of the text, and has most domains
+_SCALE_SENTENCES = 600
+_SCALE_DEGREES = ("", "", "", "[很|S]", "[很|S]", "[非常|S]", "[比较|W]", "不")
 _UNPUNCTUATED = 4  # one sentence in so many
 
 
@@ -18,14 +24,15 @@ def vary(restaurants: list[Record], sample: list[Record]) -> list[Record]:
     varied = [
         *sample * _SAMPLE_REPEATS,
         *_swap_words(sample, _SAMPLE_SWAPS),
+        *_judge_scales(),
         *_run_together([*restaurants, *_swap_words(restaurants, 1), *sample]),
     ]
     return [r if n % _UNPUNCTUATED else _unpunctuate(r) for n, r in enumerate(varied)]
 
 
 def _unpunctuate(record: Record) -> Record:
-    """Many reviewers type a space where a comma or a full stop belongs."""
-    return record._replace(text=record.text.replace("，", " ").replace("。", " "))
+    """Many reviewers leave out commas and full stops."""
+    return _replace(record, {mark.span(): "" for mark in re.finditer("[，。]", record.text)})
 
 
 def _swap_words(records: Sequence[Record], copies: int) -> Iterator[Record]:
@@ -38,7 +45,25 @@ def _swap_words(records: Sequence[Record], copies: int) -> Iterator[Record]:
         spans = sorted(_swappable(record, words))
         for _ in range(copies if spans else 0):
             chosen = [span for span in spans if rng.random() < _SHARE] or [rng.choice(spans)]
-            yield _replace(record, {span: rng.choice(words[_label(span)]) for span in chosen})
+            yield _replace(record, {(s.start, s.end): rng.choice(words[_label(s)]) for s in chosen})
+
+
+def _judge_scales() -> Iterator[Record]:
+    """Sentences which teach that 容量大 is praise and 噪音大 a complaint."""
+    judgements = [
+        (aspect, word, mark)
+        for heading, aspects in read_lists("zh_scales.txt").items()
+        for word, mark in zip(heading.split(), "PN", strict=True)
+        for aspect in aspects
+    ]
+    rng = random.Random(0)
+    for number in range(_SCALE_SENTENCES):
+        clauses = []
+        for n, (aspect, word, mark) in enumerate(rng.sample(judgements, rng.randint(1, 3))):
+            degree = rng.choice(_SCALE_DEGREES)
+            clauses.append(f"[{aspect}|FE{n}]{degree}[{word}|{mark}{'!' * (degree == '不')}>{n}]")
+        source = {"id": f"scales:{number}", "domain": "scales", "review": number}
+        yield untyped(inline.parse("，".join(clauses) + "。", source))
 
 
 def _run_together(records: Sequence[Record]) -> Iterator[Record]:
@@ -69,16 +94,17 @@ def _swappable(record: Record, words: dict[str, list[str]]) -> Iterator[Entity]:
 
 
 def _label(span: Entity) -> str:
+    if isinstance(span, Aspect):
+        return UNTYPED
     return span.prior if isinstance(span, Verdict) else span.label
 
 
-def _replace(record: Record, new_words: dict[Entity, str]) -> Record:
+def _replace(record: Record, new_words: dict[Range, str]) -> Record:
     def move(offset: int) -> int:
-        earlier = (item for item in new_words.items() if item[0].end <= offset)
-        return offset + sum(len(new) - (old.end - old.start) for old, new in earlier)
+        return offset + sum(len(new) - (b - a) for (a, b), new in new_words.items() if b <= offset)
 
     text = record.text
-    for old, new in reversed(new_words.items()):
-        text = text[: old.start] + new + text[old.end :]
+    for (start, end), new in reversed(new_words.items()):
+        text = text[:start] + new + text[end:]
     moved = record.annotation.with_spans(lambda s: s._replace(start=move(s.start), end=move(s.end)))
     return record._replace(text=text, annotation=moved)
