@@ -48,11 +48,11 @@ def split_characters(text: str) -> list[str]:
     return _CHARACTER.findall(_punctuate(_prepare(text)))
 
 
-def split_words(text: str) -> list[str]:
-    """The same, with Chinese characters joined into words by jieba."""
+def split_words(text: str, guess: bool = True) -> list[str]:
+    """The same, with Chinese characters joined into words by jieba, which may `guess` new ones."""
     cut, words = _segmenter().cut, []
     for han, other in _RUN.findall(_prepare(text)):
-        words.extend(cut(han) if len(han) > 1 else (han or other,))
+        words.extend(cut(han, HMM=guess) if len(han) > 1 else (han or other,))
     return words
 
 

@@ -7,7 +7,7 @@ whatever else is in the pipeline or the batch.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate
 
 import numpy as np
@@ -74,7 +74,9 @@ class WordReader:
         Chinese is folded to one script, and read in characters unless `chinese_words` is set.
         """
         self._lexicon, self._whole_tokens = Lexicon(), whole_tokens
-        self._split_chinese = split_words if chinese_words else split_characters
+        # Guessed words swallow the verb after a name, which is the best sign of a holder.
+        known_words = partial(split_words, guess=False)
+        self._split_chinese = known_words if chinese_words else split_characters
 
     def __call__(self, docs: Sequence[Doc]) -> Words:
         if len(self._lexicon.spellings) > MOST_CACHED_TYPES:
