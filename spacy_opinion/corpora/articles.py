@@ -5,8 +5,7 @@ from typing import Any
 
 from ..errors import OpinionError
 from ..records.sentence_labels import Labels, Offsets, Sentence
-from ..records.source import pick_source
-from .gold import Article, Notes, check_offsets, check_text
+from .gold import Article, Notes, check_offsets, check_source, check_text
 
 Judged = tuple[str, Sequence[Labels]]  # a sentence and its passes, with offsets into the sentence
 
@@ -37,7 +36,7 @@ def make_article(sentences: Iterable[Judged], source: Mapping[str, Any]) -> Arti
         start += len(line) + 1
     if not lines:
         raise OpinionError("the document has no sentences")
-    return Article("\n".join(lines), rows, pick_source(source))
+    return Article("\n".join(lines), rows, check_source(source))
 
 
 def _keep_apart(

@@ -74,7 +74,7 @@ def make_record(
             if isinstance(span, Intensifier)
         ],
     )
-    return Record(text, annotation, pick_source(source))
+    return Record(text, annotation, check_source(source))
 
 
 def make_gold_doc(nlp: Language, record: Record | Article, notes: Notes) -> Doc:
@@ -111,6 +111,15 @@ def check_polarity(value: str) -> str:
 def check_text(text: str) -> None:
     if not isinstance(text, str) or not text.strip():
         raise OpinionError("the text is empty, or is not a string")
+    _check_encodes(text)
+
+
+def check_source(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """As numbers and strings, which can be stored and grouped by, whatever the file had."""
+    return {
+        name: value if isinstance(value, int) and abs(value) < 2**63 else _check_encodes(str(value))
+        for name, value in pick_source(fields).items()
+    }
 
 
 def check_offsets(text: str, start: int, end: int) -> Offsets:
@@ -135,7 +144,12 @@ def _check(text: str, span: Entity) -> Entity:
         return span._replace(prior=check_polarity(span.prior))
     if isinstance(span, Intensifier):
         return span._replace(label=choose(span.label, SWAPPED, f"the effect of {words!r}"))
-    return span._replace(label=span.label.strip().upper() or UNTYPED)
+    return span._replace(label=_check_encodes(span.label.strip().upper()) or UNTYPED)
+
+
+def _check_encodes(text: str) -> str:
+    """JSON can spell a lone surrogate, which spaCy cannot hold."""
+    return text.encode().decode()
 
 
 def choose(value: str, choices: Iterable[str], what: str) -> str:

@@ -40,10 +40,11 @@ def read_json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
 
 
 def read_json_list(path: Path) -> list[Any]:
+    text = "".join(line for _, line in read_lines(path))
     try:
-        items = json.loads("".join(line for _, line in read_lines(path)))
-    except json.JSONDecodeError as error:
-        with reporting(path, error.lineno):
+        items = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        with reporting(path, getattr(error, "lineno", 1)):
             raise
     if not isinstance(items, list):
         raise OpinionError(f"{path} must hold a JSON list.")
@@ -62,5 +63,10 @@ def reporting(path: Path, number: int, unit: str = "line") -> Iterator[None]:
         raise OpinionError(f"{place}: not valid JSON: {error.msg}, column {error.colno}") from None
     except KeyError as error:
         raise OpinionError(f"{place}: the field {error} is missing") from None
-    except (TypeError, AttributeError) as error:
+    except UnicodeEncodeError as error:
+        half = ascii(error.object[error.start])
+        raise OpinionError(f"{place}: {half} is half of a character, such as a cut emoji") from None
+    except RecursionError:
+        raise OpinionError(f"{place}: brackets are nested too deeply") from None
+    except (TypeError, AttributeError, ValueError, IndexError, OverflowError) as error:
         raise OpinionError(f"{place}: a field holds the wrong kind of value ({error})") from None

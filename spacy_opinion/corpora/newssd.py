@@ -22,9 +22,12 @@ def read(path: Path, notes: Notes) -> Iterator[Article]:
     if not found:
         raise OpinionError(f"{path} has no header with the columns Sentence and Label.")
     rows = csv.reader(chain([header], (line for _, line in lines)), delimiter=found[1])
-    column = [name.strip().lower() for name in next(rows)].index("sentence")
-    number = first + 1
+    number = first
     try:
+        names = [name.strip().lower() for name in next(rows)]
+        if "sentence" not in names:
+            raise csv.Error("the header's quotation marks do not pair up")
+        column, number = names.index("sentence"), first + 1
         for row in rows:
             if any(map(str.strip, row)):
                 with reporting(path, number):

@@ -27,7 +27,8 @@ def read(path: Path, notes: Notes) -> Iterator[Article]:
                 [span for opinion in opinions for span in read_spans(text, opinion["Target"])],
             )
             sentence = check_sentence(text, [labels], notes)
-        yield make_article([sentence], {"id": row.get("sent_id")})
+            article = make_article([sentence], {"id": row.get("sent_id")})
+        yield article
 
 
 def read_spans(text: str, field: Any) -> Iterator[Offsets]:
