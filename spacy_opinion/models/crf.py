@@ -92,7 +92,11 @@ class CRF:
     def decode(
         self, features: Features, dense: Array | None = None, beam: float = math.inf
     ) -> Posterior:
-        return infer(self.lattice, self.score(features, dense), features.sentences, beam=beam)
+        best = infer(self.lattice, self.score(features, dense), features.sentences, beam=beam)
+        # The path would be ill-formed, and the kernels that follow it check no bounds.
+        if not math.isfinite(best.log_partitions.sum()):
+            raise OpinionError("The model's scores overflow: its weights are damaged or diverged.")
+        return best
 
     def gradient(
         self, features: Features, path: Array, dense: Array | None = None
@@ -171,9 +175,10 @@ class CRF:
         keys = take_array(state, "keys", np.uint64, (None,))
         if (keys[1:] <= keys[:-1]).any():
             raise ValueError("keys are not sorted")
-        keys = keys.repeat(take_array(state, "sizes", np.int64, (len(keys),)))
+        sizes = take_array(state, "sizes", np.int64, keys.shape, below=len(state["slots"]) + 1)
         n_slots = self.lattice.n_parts if self._is_local.any() else self.lattice.n_tags
-        self.set_features(keys, take_array(state, "slots", np.int64, keys.shape, below=n_slots))
+        slots = take_array(state, "slots", np.int64, (sizes.sum(),), below=n_slots)
+        self.set_features(keys.repeat(sizes), slots)
         self.weights = take_array(state, "weights", np.float64, self.weights.shape)
 
 

@@ -21,6 +21,7 @@ from ..errors import OpinionError
 FORMAT_VERSION = 1
 _MAGIC = b"SPOPNWTS"
 _HEADER = struct.Struct("<8sII")
+_LARGEST_WEIGHT = 1e4  # far above any trained one, and too small to overflow the layers' sums
 
 State = dict[str, Any]
 
@@ -68,8 +69,8 @@ def take_array(
     ):
         raise ValueError(f"{name} has shape {array.shape}, not {shape}")
     array = array.astype(dtype, casting="same_kind")
-    if not np.isfinite(array).all():
-        raise ValueError(f"{name} holds values that are not finite")
+    if array.dtype.kind == "f" and array.size and not np.abs(array).max() <= _LARGEST_WEIGHT:
+        raise ValueError(f"{name} holds values that are not finite, or far too large")
     if below is not None and array.size and not 0 <= array.min() <= array.max() < below:
         raise ValueError(f"{name} holds an index that is out of range")
     return array
