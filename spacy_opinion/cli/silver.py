@@ -8,6 +8,7 @@ import typer
 
 from ..corpora import docbin, unlabelled
 from ..corpora.reader import read_docs
+from ..files import UNFINISHED
 from .fetch import Assets, BaseUrl, Mirror, open_public_text
 
 
@@ -28,8 +29,11 @@ def silver(
     domains = unlabelled.read_domains(open_public_text(assets, mirror, base_url))
     shares = {name: unlabelled.share_of(name) for name in domains}
     n_shards = -(-words // WORDS_A_SHARD)
+    output.mkdir(parents=True, exist_ok=True)
+    (output / UNFINISHED).touch()
     for number, reviews in enumerate(islice(make_shards(domains, shares, kept_out), n_shards), 1):
         path = output / f"{number:04}{docbin.SUFFIX}"
         if not path.exists():
             docbin.write(path, tag_together(nlp, reviews))
         typer.echo(f"{path}: {len(reviews):,} reviews, shard {number} of {n_shards}")
+    (output / UNFINISHED).unlink()

@@ -11,6 +11,7 @@ from spacy.training import Example
 from spacy.util import logger, registry
 
 from ..errors import OpinionError
+from ..files import UNFINISHED
 from . import docbin
 from .formats import read_records
 from .gold import Notes, make_gold_doc
@@ -62,6 +63,11 @@ def _list_files(path: Path) -> list[Path]:
         return [path]
     if not path.is_dir():
         raise OpinionError(f"The corpus {path} does not exist.")
+    for marker in path.rglob(UNFINISHED):
+        raise OpinionError(
+            f"The command that fills {marker.parent} has not finished. Run it again to resume, or "
+            f"delete {marker} to use the files that are there."
+        )
     files = sorted(path.rglob(f"[!.]*{docbin.SUFFIX}"))
     if not files:
         raise OpinionError(f"The folder {path} holds no {docbin.SUFFIX} files.")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from spacy.language import Language
 
 from ..errors import OpinionError
-from ..files import replacing
+from ..files import replacing_all
 from . import docbin, inline, published, standoff
 from .gold import Notes, Record, make_gold_doc
 from .lines import reporting
@@ -63,20 +63,17 @@ def load_sample(assets: Path) -> Corpus:
 
 def save(corpus: Corpus, folder: Path, nlp: Language) -> dict[str, Notes]:
     """Write a DocBin for each part, and `corpus.json`. Returns the notes on each part."""
-    # The description goes first and comes back last, so it never names a mix of two corpora.
-    described = folder / "corpus.json"
-    described.unlink(missing_ok=True)
     notes = {part: Notes() for part in corpus.parts}
-    for part, records in corpus.parts.items():
-        docs = (make_gold_doc(nlp, record, notes[part]) for record in records)
-        docbin.write(folder / f"{part}{docbin.SUFFIX}", docs)
     about = {
         "name": corpus.name,
         "description": corpus.description,
         "sentences": {part: len(records) for part, records in corpus.parts.items()},
     }
-    with replacing(described) as scratch:
-        scratch.write_text(json.dumps(about, indent=2) + "\n", encoding="utf-8")
+    paths = [folder / f"{part}{docbin.SUFFIX}" for part in corpus.parts]
+    with replacing_all([folder / "corpus.json", *paths]) as (described, *files):
+        described.write_text(json.dumps(about, indent=2) + "\n", encoding="utf-8")
+        for file, (part, records) in zip(files, corpus.parts.items(), strict=True):
+            docbin.write(file, (make_gold_doc(nlp, record, notes[part]) for record in records))
     return notes
 
 

@@ -9,7 +9,7 @@ from ..corpora.gold import SOURCE_KEY, Record
 from ..corpora.reader import read_docs
 from ..corpora.splits import identify
 from ..errors import OpinionError
-from ..files import replacing
+from ..files import replacing_all
 from ..records import store
 from .comparison import compare_functions, compare_methods
 from .experiment import Experiment, Settings, english
@@ -61,7 +61,7 @@ def cross_validate(
         output / f"{study}.md": to_markdown(results).encode(),
         output / f"{study}.png": plot(results),
     }
-    for path, content in reports.items():
-        with replacing(path) as scratch:
+    with replacing_all(list(reports)) as scratches:
+        for scratch, content in zip(scratches, reports.values(), strict=True):
             scratch.write_bytes(content)
     return list(reports)
