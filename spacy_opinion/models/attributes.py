@@ -11,10 +11,13 @@ from ..chain.jit import Array
 from .hashing import hash_string
 from .lexicon import Describe
 
+_LONGEST_ESCAPED = 200  # html.unescape fails on a number of thousands of digits
+
 
 def fold(text: str) -> str:
     """Lower case with plain apostrophes, so that "ISN’T" and "isn't" are one word."""
-    text = html.unescape(text) if "&" in text else text
+    if "&" in text and len(text) <= _LONGEST_ESCAPED:
+        text = html.unescape(text) or text  # "&#1;" stands for nothing
     return text.lower().replace("’", "'").replace("´", "'").replace("`", "'")
 
 

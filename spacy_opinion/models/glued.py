@@ -24,13 +24,15 @@ _JOINT = re.compile(
 )
 _ADDRESS = re.compile(r"://|@|^www\.|\.(?:com|org|net)\b", re.IGNORECASE)
 _WORDLIKE = re.compile(r"[a-z]{2}|[a-z]>|^/[a-z]", re.IGNORECASE)  # and so no emoticon
+_LONGEST_TOKEN = 2000  # characters; each span in a token grows to all of it, which is quadratic
 
 
 @lru_cache(maxsize=4096)
 def split(spelling: str) -> tuple[tuple[int, str], ...]:
     """Each piece, and where in the token it starts."""
     cuts = {0, len(spelling)}
-    if _WORDLIKE.search(spelling) and ("<" in spelling or not _ADDRESS.search(spelling)):
+    is_text = len(spelling) <= _LONGEST_TOKEN and _WORDLIKE.search(spelling)
+    if is_text and ("<" in spelling or not _ADDRESS.search(spelling)):
         joints = (match for match in _JOINT.finditer(spelling) if not match["apostrophe"])
         cuts.update(edge for joint in joints for edge in joint.span())
     return tuple((start, spelling[start:end]) for start, end in pairwise(sorted(cuts)))

@@ -1,7 +1,8 @@
 """Word types, numbered as they are met, so that whatever depends on the spelling is done once."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ Describe = Callable[[list[str]], Array]  # spellings -> one row for each
 class Lexicon:
     def __init__(self) -> None:
         self.spellings: list[str] = []
+        self.is_spoilt = False  # by an error or an interruption, which must not reach later texts
         self._index = KeyIndex()
         self._tables: dict[object, tuple[Describe, Array, int]] = {}
         self._lock = threading.RLock()
@@ -31,8 +33,9 @@ class Lexicon:
             if unseen.any():
                 new, numbers = np.unique(orths[unseen], return_inverse=True)
                 types[unseen] = numbers + len(self.spellings)
-                self.spellings.extend([strings[orth] for orth in new.tolist()])
-                self._index.add(new)
+                with self._growing():
+                    self.spellings.extend([strings[orth] for orth in new.tolist()])
+                    self._index.add(new)
             return types
 
     def table(self, describe: Describe, owner: object = None) -> Array:
@@ -41,13 +44,23 @@ class Lexicon:
         with self._lock:
             size = len(self.spellings)
             if key not in self._tables or self._tables[key][0] != describe:
-                self._tables[key] = describe, describe(self.spellings), size
+                with self._growing():
+                    self._tables[key] = describe, describe(self.spellings), size
             _, table, filled = self._tables[key]
             if filled < size:
                 if size > len(table):
                     grown = np.empty((2 * size, *table.shape[1:]), table.dtype)
                     grown[:filled] = table[:filled]
                     table = grown
-                table[filled:size] = describe(self.spellings[filled:])
+                with self._growing():
+                    table[filled:size] = describe(self.spellings[filled:])
                 self._tables[key] = describe, table, size
             return table
+
+    @contextmanager
+    def _growing(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:
+            self.is_spoilt = True
+            raise

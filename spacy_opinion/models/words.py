@@ -79,7 +79,7 @@ class WordReader:
         self._split_chinese = known_words if chinese_words else split_characters
 
     def __call__(self, docs: Sequence[Doc]) -> Words:
-        if len(self._lexicon.spellings) > MOST_CACHED_TYPES:
+        if self._lexicon.is_spoilt or len(self._lexicon.spellings) > MOST_CACHED_TYPES:
             self._lexicon = Lexicon()
         lexicon = self._lexicon
         if docs[0].lang_ == "zh":
