@@ -21,7 +21,7 @@ def get_opinions(text: Doc | Span, key: str = DEFAULT_KEY) -> list[Opinion]:
     """The opinions stored under `key`, in text order. A Span gives those whose words it holds."""
     if isinstance(text, Doc):
         return _build_opinions(text, read_tables(text, key))
-    aspects, verdicts, links, intensifiers, negations = read_tables(text.doc, key, near=text)
+    aspects, verdicts, links, intensifiers, negations = read_tables(text.doc, key)
     first = bisect_left(verdicts, text.start_char, key=itemgetter(0))
     last = bisect_right(verdicts, text.end_char, key=itemgetter(1))
     # An intensifier is never further from its verdict than the next verdict is.

@@ -8,6 +8,7 @@ retokenizing. The value is (format version, characters covered, *tables of the A
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from spacy.tokens import Doc, Span
 
@@ -20,6 +21,10 @@ _PARTIAL = "opinion_partial"  # in doc.user_data, for gold labels
 
 Tables = Sequence[Sequence[Any]]  # an Annotation whose rows may be bare tuples
 Block = tuple[int, int, Tables]  # offset, characters covered, tables; a joined Doc has several
+
+# Joining a Doc's blocks for each of its Spans would take quadratic time. So the joined tables are
+# kept by key, with one slot of the user data and its value, to tell if they are out of date.
+_JOINED: WeakKeyDictionary[Doc, dict[str, tuple[Any, Any, Tables]]] = WeakKeyDictionary()
 
 
 def extension_name(key: str) -> str:
@@ -41,7 +46,7 @@ def write_tables(doc: Doc, tables: Tables, key: str) -> None:
 
 
 def is_annotated(doc: Doc, key: str = DEFAULT_KEY) -> bool:
-    return bool(_slots(doc, key))
+    return _first_slot(key) in _data(doc) or bool(_slots(doc, key))
 
 
 def read(doc: Doc, key: str = DEFAULT_KEY) -> Annotation:
@@ -63,20 +68,25 @@ def make_span(doc: Doc, start: int, end: int, label: str | int = 0) -> Span:
     return doc.char_span(start, end, label, alignment_mode="expand")  # type: ignore[return-value]
 
 
-def read_tables(doc: Doc, key: str, near: Span | None = None) -> Tables:
-    """`read` without the cost of naming the rows. Rows far from `near` may be left out."""
+def read_tables(doc: Doc, key: str) -> Tables:
+    """`read` without the cost of naming the rows."""
     length = count_characters(doc)
     first = _data(doc).get(_first_slot(key))
     if first is not None and first[0] == FORMAT_VERSION and first[1] == length:
         return first[2:]
+    slot, value, tables = _JOINED.get(doc, {}).get(key, (None, (), ()))
+    if _data(doc).get(slot) is value:
+        return tables
     blocks = read_blocks(doc, key)
     if not blocks:
         raise OpinionError(
             f"No opinion component has processed this Doc (key {key!r}). Add one with "
             'nlp.add_pipe("opinion_crf"); to keep results in a DocBin, pass store_user_data=True.'
         )
-    start, end = (0, length) if near is None else (near.start_char, near.end_char)
-    return join([block for block in blocks if start - block[1] < block[0] < end], length)
+    tables = join([block for block in blocks if -block[1] < block[0] < length], length)
+    slot = _slots(doc, key)[0]
+    _JOINED.setdefault(doc, {})[key] = slot, _data(doc)[slot], tables
+    return tables
 
 
 def read_blocks(doc: Doc, key: str) -> list[Block]:
