@@ -12,7 +12,8 @@ from itertools import islice
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.util import fix_random_seed, minibatch_by_words
+from spacy.training.batchers import minibatch_by_words
+from spacy.util import fix_random_seed
 from thinc.api import Adam
 
 from ..errors import OpinionError
