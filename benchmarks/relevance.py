@@ -1,8 +1,8 @@
-"""The speed of `opinion_relevance`, on one thread, and how often a draft fires on other topics.
+"""Drafted patterns for `opinion_relevance`: accuracy, speed on one thread, and stray matches.
 
     python benchmarks/relevance.py corpus/news
 
-Every topic of the test split is drafted, and all are matched at once against the training text.
+For speed and stray matches, all the test split's topics are matched against the training text.
 """
 
 import argparse
@@ -16,6 +16,7 @@ import spacy
 from spacy_opinion.corpora.reader import read_docs
 from spacy_opinion.records.source import judged_topic
 from spacy_opinion.training.drafting import Drafter
+from spacy_opinion.training.relevance import score_drafts
 
 
 def seconds(run: Callable[[], object]) -> float:
@@ -27,6 +28,14 @@ def seconds(run: Callable[[], object]) -> float:
     return min(times)
 
 
+def score(folder: Path, lang: str) -> None:
+    nlp = spacy.blank(lang)
+    for split in ("train", "test", "test_hant") if lang == "zh" else ("train", "test"):
+        scores = score_drafts(list(read_docs(folder / lang / f"{split}.spacy", nlp)), nlp)
+        figures = (f"{name.removeprefix('relevance_')} {f:.3f}" for name, f in scores.items())
+        print(f"{lang}, {split}: {', '.join(figures)}")
+
+
 def measure(folder: Path, lang: str) -> None:
     nlp = spacy.blank(lang)
     test = list(read_docs(folder / lang / "test.spacy", nlp))
@@ -36,7 +45,8 @@ def measure(folder: Path, lang: str) -> None:
     pipe = nlp.add_pipe("opinion_relevance", config={"topics": topics})
     texts = [doc.text for doc in read_docs(folder / lang / "train.spacy", nlp)]
     docs = list(map(nlp.make_doc, texts))
-    size, unit = sum(map(len, docs if lang == "en" else texts)), "tokens" if lang == "en" else "characters"
+    counted, unit = (docs, "tokens") if lang == "en" else (texts, "characters")
+    size = sum(map(len, counted))
     runs = {
         "the component": lambda: list(pipe.pipe(docs)),
         "the component, Doc by Doc": lambda: list(map(pipe, docs)),
@@ -54,4 +64,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     for language in ("en", "zh"):
+        score(parser.parse_args().corpus, language)
         measure(parser.parse_args().corpus, language)

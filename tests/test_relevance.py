@@ -37,6 +37,8 @@ def topics_of(doc):
         ("可能为次临界温度的核子试爆,亦即用来模拟核爆的小规模爆炸", True),
         ("中共上次进行核子相关测试是在一九九九年", True),
         ("中共上次進行核子相關測試是在一九九九年", True),
+        # The paper says that this one does not match, but it has 试爆 as the first one does.
+        ("印度自从一九七四年首度进行核子试爆後,该国政客无不为这个核武政策感到头痛", True),
         ("这个核武政策令人头痛", False),
     ],
 )
@@ -73,12 +75,20 @@ def test_english_matches_whole_words_in_any_form(pattern, text, matches):
     assert TopicMatcher({"t": [pattern]}, "en")(text) == ("t",) * matches
 
 
+@pytest.mark.parametrize(
+    "text, matches",
+    [("ａｉ芯片漲價", True), ("AI 芯 片 涨价", True), ("Taiwan的芯片", False), ("AI芯，片", False)],
+)
+def test_chinese_ignores_spaces_and_keeps_latin_words_whole(text, matches):
+    assert TopicMatcher({"t": ["{AI}*{芯片}"]}, "zh")(text) == ("t",) * matches
+
+
 def random_pattern(rng, joiner, depth=3):
     """A pattern, and a Python expression in which `has` looks for one word set."""
 
     def words():
         return [
-            joiner.join(rng.choices("xyz", k=rng.randint(1, 3))) for _ in range(rng.randint(1, 2))
+            joiner.join(rng.choices("甲乙丙", k=rng.randint(1, 3))) for _ in range(rng.randint(1, 2))
         ]
 
     pattern = code = ""
@@ -122,7 +132,7 @@ def test_matching_agrees_with_brute_force(lang, joiner):
         }
         match = TopicMatcher({name: [p for p, _ in drawn[name]] for name in drawn}, lang)
         for _ in range(5):
-            text = joiner.join(rng.choices("wxyz", k=rng.randint(0, 8)))
+            text = joiner.join(rng.choices("甲乙丙丁", k=rng.randint(0, 8)))
             scope = {"has": has, "OMITTED": []}
             expected = tuple(n for n in drawn if any(eval(code, scope) for _, code in drawn[n]))
             assert match(text) == expected, (drawn, text)

@@ -18,6 +18,7 @@ from ..lang.zh import fold_script
 
 # Hyphens and spaces are alike. "Won't" is one word, or it would be a form of "win".
 _SYMBOL = re.compile(r"\w+(?:'t\b)?|[^\w\s‐-]")
+_CHINESE_SYMBOL = re.compile(r"[a-z]+|\d+|\S")  # or {AI} would match "Taiwan"
 
 Hits = dict[Phrases, list[range]]  # for each set of phrases, the symbols of each occurrence
 
@@ -25,7 +26,7 @@ Hits = dict[Phrases, list[range]]  # for each set of phrases, the symbols of eac
 def split_symbols(text: str, lang: str) -> Sequence[str]:
     plain = unicodedata.normalize("NFKC", text).casefold()
     if lang == "zh":
-        return " ".join(fold_script(plain).split())
+        return _CHINESE_SYMBOL.findall(fold_script(plain))
     return _SYMBOL.findall(plain.replace("’", "'"))
 
 
