@@ -31,6 +31,8 @@ def test_sample_runs_and_its_counts_match_the_file(tmp_path):
     shown = command("--sample", "--output", tmp_path)
     assert "text 'text', title 'title', id none, date 'date', rating 'rating'" in shown
     assert "analysed, 0 empty, 0 duplicate" in shown and "battery" in shown
+    priorities = pl.read_csv(tmp_path / "categories.csv")
+    assert f"Fix first: {priorities.filter(priority=1)['category'].item()}, then" in shown
     assert f"Opinions: {len(read_output(tmp_path)) - 1:,}." in shown
     assert (tmp_path / "opinions.csv").read_bytes().startswith(b"\xef\xbb\xbfrow,")
     written = "categories.csv", "categories.txt", "opinions.csv", "report.html", "skipped.csv"

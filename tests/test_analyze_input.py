@@ -82,6 +82,7 @@ def test_polars_and_pandas_frames_match_the_file(nlp, tmp_path):
     expected = analyze(save(tmp_path / "a.csv", CLEAN), model=nlp).opinions
     for frame in (pl.DataFrame(data), pandas.DataFrame(data, index=[9, 9])):
         assert analyze(frame, model=nlp).opinions.equals(expected)
+    assert found(analyze(pandas.DataFrame(data)["text"], model=nlp)) == FOUND[1:]
     with pytest.raises(OpinionError, match="not valid text"):
         analyze(pandas.DataFrame({"text": ["Great \ud83d"]}, dtype=object), model=nlp)
 
@@ -187,10 +188,10 @@ def test_every_row_is_accounted_for(nlp, tmp_path):
 
 
 def test_the_likelier_name_wins_and_unreadable_values_are_counted(nlp, tmp_path):
-    header = "asin,Product Name,user_id,reviewTime,unixReviewTime,overall,reviewText"
-    path = save(tmp_path / "a.csv", f"{header}\nB01,Halo,7,3 weeks ago,1,n/a,{GOOD}\n")
+    header = "id,review_id,asin,Product Name,user_id,reviewTime,unixReviewTime,overall,reviewText"
+    path = save(tmp_path / "a.csv", f"{header}\n1,R1,B01,Halo,7,3 weeks ago,1,n/a,{GOOD}\n")
     result = analyze(path, by="user id", model=nlp)
-    chosen = "reviewText", None, None, "reviewTime", "overall", "Product Name", "user_id"
+    chosen = "reviewText", None, "review_id", "reviewTime", "overall", "Product Name", "user_id"
     assert tuple(vars(result.columns).values()) == chosen
     assert "date cannot be read: 1, such as '3 weeks ago'" in result.notes[0]
     assert "rating cannot be read: 1, such as 'n/a'" in result.notes[1]
@@ -232,6 +233,7 @@ def test_ratings_are_read_however_they_are_spelled():
         ("text\nCafé\n".encode("cp1252"), {}, "not UTF-8.*--encoding"),
         ("id;words\n1;a\n", {}, "columns are 'id', 'words'.*--text"),
         ("review,comment\na,b\n", {}, "text: 'review', 'comment'.*--text"),
+        ("words,feedback\na,1\n", {}, "'feedback' holds no words.*--text.*'words'"),
         ("text,text\na,b\n", {}, "text: 'text', 'text_2'"),
         ("title,summary,text\na,b,c\n", {}, "title: 'title', 'summary'.*--title none"),
         (CLEAN, {"text": "body"}, "no column 'body' for --text among 'id', 'title', 'text'"),
@@ -255,6 +257,7 @@ def test_bad_input_names_the_cause(tmp_path, content, options, message):
     with pytest.raises(OpinionError, match=message):
         analyze(save(tmp_path / "a.csv", content), tmp_path / "out", **options)
     assert not list(tmp_path.glob("out/[!.]*"))
+    assert not (tmp_path / "out").exists() or "seem to be in" in message  # its parts are kept
 
 
 def test_other_sources_are_refused(tmp_path):

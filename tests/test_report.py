@@ -64,7 +64,7 @@ def test_a_review_counts_once_and_rivals_do_not_count():
     [row] = category_table(*frames(opinions, plain_reviews(10, rating=3))).to_dicts()
     expected = {
         **{"reviews": 3, "criticised": 2, "praised": 1, "mixed": 1, "criticised_share": 0.2},
-        **{"complaints": "poor | not good | weak", "praise": "cheap", "aspects": "battery"},
+        **{"complaints": "poor | weak | not good", "praise": "cheap", "aspects": "battery"},
         **{"inferred_opinions": 1, "rival_opinions": 1, "rating_difference": None},
     }
     assert {name: row[name] for name in expected} == expected
@@ -80,8 +80,10 @@ def test_unrated_reviews_stay_out_of_the_rating_difference():
 def test_the_costliest_complaint_comes_first_or_without_ratings_the_commonest(corpus):
     opinions, reviews = corpus
     unrated = reviews.with_columns(rating=pl.lit(None, pl.Float64))
-    assert compute_figures(opinions, reviews).categories["category"][0] == "battery"
-    assert compute_figures(opinions, unrated).categories["category"][0] == "price"
+    for table, first in (reviews, "battery"), (unrated, "price"):
+        assert compute_figures(opinions, table).categories["category"][0] == first
+        assert category_table(opinions, table).filter(priority=1)["category"].item() == first
+    assert category_table(opinions, reviews.head(29))["priority"].count() == 0
 
 
 def test_planted_rises_are_found_and_nothing_else(corpus):

@@ -17,13 +17,15 @@ _NAMES = {
     "text": "text review reviews body content comment comments feedback sentence "
     "评论 评论内容 评价 评价内容 評論 內容 内容 | message response verbatim",
     "title": "title headline heading summary subject 标题 標題",
-    "id": "reviewid | id 编号 編號",
-    "date": "date 日期 评论日期 | time timestamp datetime created createdat createddate "
-    "datecreated posted postedat dateposted published publishedat publisheddate "
-    "datepublished submitted submittedat submissiondate at 时间 時間 评论时间 | unixreviewtime",
+    "id": "reviewid reviewsid | id 编号 編號",
+    "date": "date dateofreview 日期 评论日期 | time timestamp datetime created createdat "
+    "createdutc createddate datecreated posted postedat dateposted published publishedat "
+    "publisheddate datepublished submitted submittedat submissiondate at 时间 時間 评论时间 "
+    "| unixreviewtime",
     "rating": "rating ratings stars star starrating overallrating 评分 評分 星级 | overall score",
     "product": "product productname producttitle 产品 產品 商品 商品名称 | item itemname "
-    "model hotel hotelname restaurant restaurantname app appname | productid asin sku itemid",
+    "model hotel hotelname restaurant restaurantname app appname "
+    "| productid producthandle asin sku itemid businessid",
 }
 _PATTERN = re.compile(r"(?s)\*|\^.*\$")  # polars takes such a name for many columns
 _PREFIXES = "", "review", "reviews"
@@ -31,7 +33,7 @@ _WRITER_PREFIXES = "customer", "user"  # "user rating" is a rating, but "user id
 _RANKS = {
     role: {
         prefix + name: rank
-        for rank, names in enumerate(ranks.split("|"))
+        for rank, names in reversed(list(enumerate(ranks.split("|"))))  # so a name keeps its best
         for name in names.split()
         for prefix in _PREFIXES + _WRITER_PREFIXES * (role in ("text", "title", "rating"))
     }

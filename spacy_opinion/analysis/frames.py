@@ -14,6 +14,8 @@ from .columns import name_columns
 def to_polars(table: Any) -> pl.DataFrame:
     """Numbers, dates and truth values keep their types, and all else becomes text."""
     pandas = sys.modules.get("pandas")  # whoever has such a frame has imported it
+    if hasattr(table, "to_frame"):  # one column
+        table = table.to_frame()
     if pandas and isinstance(table, pandas.DataFrame):
         header, columns = table.columns, [_from_pandas(cells) for _, cells in table.items()]
     elif hasattr(table, "__arrow_c_stream__"):

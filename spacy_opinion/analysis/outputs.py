@@ -51,7 +51,7 @@ class Outputs:
         """Yield a folder for files of the moment. Others in `work` stay if the block fails."""
         if self.folder.exists() and not self.folder.is_dir():
             raise OpinionError(f"The output must be a folder, and {self.folder} is a file.")
-        scratch = self.work / f"process-{os.getpid()}"
+        scratch, is_new = self.work / f"process-{os.getpid()}", not self.folder.exists()
         scratch.mkdir(parents=True, exist_ok=True)
         try:
             yield scratch
@@ -60,6 +60,8 @@ class Outputs:
             shutil.rmtree(scratch, ignore_errors=True)
             with suppress(OSError):
                 self.work.rmdir()
+                if is_new:
+                    self.folder.rmdir()
 
     def publish(
         self,

@@ -21,12 +21,20 @@ class Reviews:
     def __init__(self, source: Source, day_first: bool | None) -> None:
         self.source, self.columns, self.notes = source, source.columns, list(source.notes)
         facts, shape, filled = [], pl.DataFrame(), set()
+        has_words = False
         for rows in source.batches():
+            texts = rows[self.columns.text].cast(pl.String)
+            has_words = has_words or texts.str.contains(r"\p{L}").any()
             facts.append(_find_facts(rows, self.columns))
             shape = pl.concat([shape, rows.clear()], how="diagonal_relaxed")
             filled |= {cells.name for cells in rows if cells.count()}
         if not sum(map(len, facts)):
             raise OpinionError(f"There are no rows of reviews in {source.name}.")
+        if self.columns.text in filled and not has_words:
+            raise OpinionError(
+                f"The column {self.columns.text!r} holds no words. Name the one with the reviews "
+                f"with --text (text= in Python), among {', '.join(map(repr, shape.columns))}."
+            )
         blank = set(shape.select(pl.col(_UNNAMED)).columns) - filled - {*self.columns.analysed}
         self._shape = shape.drop(blank)
 

@@ -54,6 +54,8 @@ def show_summary(result: Analysis[pl.LazyFrame], top: int) -> None:
     if len(categories):
         console = Console()
         console.print(_tabulate(categories.head(top), console))
+    if first := categories.drop_nulls("priority").sort("priority")["category"][:3].to_list():
+        say(f"Fix first: {', then '.join(first)}.")
     fates = ", ".join(f"{count:,} {fate}" for fate, count in rows.items())
     say(f"Rows: {sum(rows.values()):,} ({fates}).")
     if result.resumed:

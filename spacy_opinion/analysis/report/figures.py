@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import polars as pl
 
 from ...records.annotation import NEGATIVE, NEUTRAL
-from ..categories import OTHER, OVERALL
 from . import changes
 from .changes import ANY_WORDS, TOPIC
 from .statistics import MIN_MENTIONS, MIN_REVIEWS
-from .table import EVERYTHING, SIDES, read_verdicts, tally
+from .table import EVERYTHING, IS_SPECIFIC, SIDES, rank, read_verdicts, tally
 
 _MAX_GROUPS = 40  # with figures of their own
 _MAX_NAMES = 1000  # of groups, for the quotes
@@ -18,7 +17,6 @@ _CATEGORY_LENGTH = 60
 _TOP, _TOP_IN_GROUP, _COMPARED, _TRENDS_IN_GROUP = 30, 10, 8, 3  # categories
 _QUOTABLE_BYTES = 30, 200
 _WHOLE_SENTENCE = r"^[^a-z][^.]*[.!。！]$"
-_IS_SPECIFIC = ~pl.col("category").is_in([OVERALL, OTHER])
 
 
 @dataclass(frozen=True)
@@ -49,7 +47,7 @@ def compute_figures(opinions: pl.LazyFrame, all_reviews: pl.LazyFrame) -> Figure
     mentions = _find_mentions(verdicts)
 
     differences = changes.find_differences(
-        mentions.filter(_IS_SPECIFIC).join(reviews.select("row", "group"), on="row"), reviews
+        mentions.filter(IS_SPECIFIC).join(reviews.select("row", "group"), on="row"), reviews
     )
     groups = _order_groups(reviews, differences)
     number = group.cast(pl.String).replace_strict(
@@ -62,9 +60,9 @@ def compute_figures(opinions: pl.LazyFrame, all_reviews: pl.LazyFrame) -> Figure
 
     mentions = mentions.join(scoped.drop("rating"), on="row", maintain_order="left").drop("row")
     # "Caught fire" names no aspect, so wordings count even where their category is a catch-all.
-    is_telling = _IS_SPECIFIC | (pl.col("words") != ANY_WORDS)
+    is_telling = IS_SPECIFIC | (pl.col("words") != ANY_WORDS)
     rising = changes.find_rising(mentions.filter(is_telling), scoped)
-    ranked = _rank(tally(verdicts.lazy(), scoped.lazy()).collect(engine="streaming"))
+    ranked = rank(tally(verdicts.lazy(), scoped.lazy()).collect(engine="streaming"))
     compared = {polarity: _leading(ranked, side) for side, polarity in SIDES.items()}
     categories = _keep_top(ranked, [name for names in compared.values() for name in names])
     topics = pl.concat([_traced_topics(categories), rising.select("scope", *TOPIC)]).unique()
@@ -141,21 +139,6 @@ def _describe_scopes(reviews: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _rank(categories: pl.DataFrame) -> pl.DataFrame:
-    """Add `cost`, and sort each scope's categories by what to fix first.
-
-    mean rating without the complaint - mean rating = share * -rating_difference = cost
-    """
-    lowers_rating = pl.col("rating_difference_high") < 0
-    cost = pl.when(lowers_rating).then(-pl.col("criticised_share") * pl.col("rating_difference"))
-    fixable = _IS_SPECIFIC & (pl.col("criticised") >= MIN_MENTIONS)
-    return categories.with_columns(cost=cost, specific=_IS_SPECIFIC, fixable=fixable).sort(
-        *("scope", "fixable", "specific", "cost", "criticised", "category"),
-        descending=[False, True, True, True, True, False],
-        nulls_last=True,
-    )
-
-
 def _leading(categories: pl.DataFrame, side: str) -> list[str]:
     rows = categories.filter("specific", pl.col(side) >= MIN_MENTIONS, scope=EVERYTHING)
     return rows.sort(side, descending=True, maintain_order=True)["category"][:_COMPARED].to_list()
@@ -167,7 +150,7 @@ def _keep_top(categories: pl.DataFrame, compared: list[str]) -> pl.DataFrame:
     places = (count.rank("ordinal", descending=True).over("scope") for count in counts)
     top = pl.when(scope=EVERYTHING).then(_TOP).otherwise(_TOP_IN_GROUP)
     is_top = pl.min_horizontal(_position(), *places) <= top
-    return categories.filter(is_top | ~_IS_SPECIFIC | pl.col("category").is_in(compared))
+    return categories.filter(is_top | ~IS_SPECIFIC | pl.col("category").is_in(compared))
 
 
 def _traced_topics(categories: pl.DataFrame) -> pl.DataFrame:

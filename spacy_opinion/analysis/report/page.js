@@ -249,7 +249,7 @@ function showAnswer(scope, rows, rising) {
   const top = enough ? rows.filter((row) => row.fixable).slice(0, 3) : [];
   const facts = note([
     groupName(scope.scope), `${whole(scope.reviews)} review${scope.reviews === 1 ? "" : "s"}`,
-    scope.first && `${monthName(scope.first)} to ${monthName(scope.last)}`,
+    scope.first && [...new Set([scope.first, scope.last])].map((month) => monthName(month)).join(" to "),
     scope.rating !== null && `rated ${scope.rating.toFixed(2)}★ on average`,
   ].filter(Boolean).join(" · "));
   fill($("priorities"), top.map(card));
@@ -261,8 +261,8 @@ function showAnswer(scope, rows, rising) {
   }
   const [first, second] = top;
   const reason = first.cost
-    ? [", and they rate ", link(ratingFigure(first), `${(-first.rating_difference).toFixed(1)} stars lower`),
-       " than the others. It comes first when both are weighed together."]
+    ? [", and those give ", link(ratingFigure(first), `${(-first.rating_difference).toFixed(1)} fewer stars`),
+       " than the rest. No other complaint goes with more lost stars in all."]
     : [", which makes it the commonest complaint."];
   fill($("answer"),
     h("h1", {}, "Fix first: ", h("em", {}, first.category)),
@@ -341,9 +341,8 @@ function showTrend(rows, rising, trends) {
 function difference(row) {
   const what = `${row.more ? "More" : "Less"} ${row.polarity === "negative" ? "criticism" : "praise"} of ${row.category}`;
   return h("li", { className: row.more === (row.polarity === "negative") ? "negative" : "positive" },
-    h("b", {}, what), ": ", link(partFigure(row, "own", {})), " against ",
-    link(partFigure(row, "others", { group: 0, except: row.scope }, " of the others")), " elsewhere",
-    h("small", {}, groupName(row.scope)));
+    name(groupName(row.scope)), h("b", {}, what), ": ", link(partFigure(row, "own", {})), " against ",
+    link(partFigure(row, "others", { group: 0, except: row.scope }, " of the others")), " elsewhere");
 }
 
 function comparison(polarity) {
@@ -391,7 +390,7 @@ function showCategories(rows, enough) {
     rated && h("td", {}, row.rating_difference !== null && link(ratingFigure(row))),
     [row.complaints, row.praise].map((words) => h("td", {}, (words ?? []).join(", "))),
   ];
-  const head = ["Category", "Criticised", "Praised", ...(rated ? ["Rating"] : []), "Complaints", "Praise"];
+  const head = ["Category", "Criticised", "Praised", ...(rated ? ["Rating gap"] : []), "Complaints", "Praise"];
   const input = h("input", { type: "search", placeholder: "Filter categories", ariaLabel: "Filter categories" });
   input.oninput = () => fill(holder,
     table(head, rows.filter((row) => row.category.toLowerCase().includes(input.value.toLowerCase())).map(line)));

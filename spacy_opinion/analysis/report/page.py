@@ -15,6 +15,7 @@ from . import statistics
 from .changes import MONTHS_IN, TOPIC
 from .figures import Figures, compute_figures
 from .quotes import choose_quotes
+from .table import DECIMALS
 
 _MAX_BYTES = 9_500_000
 _NAME_LENGTH = 120
@@ -78,7 +79,7 @@ def _lay_out(figures: Figures) -> dict[str, Any]:
 def _records(table: pl.DataFrame) -> list[dict[str, Any]]:
     rounded = pl.element().round_sig_figs(4)
     return table.with_columns(
-        pl.col(pl.Float64).round(5), pl.col(pl.List(pl.Float64)).list.eval(rounded)
+        pl.col(pl.Float64).round(DECIMALS), pl.col(pl.List(pl.Float64)).list.eval(rounded)
     ).to_dicts()
 
 

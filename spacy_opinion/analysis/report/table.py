@@ -3,12 +3,15 @@
 import polars as pl
 
 from ...records.annotation import NEGATIVE, POSITIVE
+from ..categories import OTHER, OVERALL
 from ..extract import LIST_SEPARATOR
-from .statistics import mean_difference, share
+from .statistics import MIN_MENTIONS, MIN_REVIEWS, mean_difference, share
 
 # A scope is a set of reviews with figures of its own: all of them, or one product's.
 EVERYTHING = 0
 SIDES = {"criticised": NEGATIVE, "praised": POSITIVE}
+IS_SPECIFIC = ~pl.col("category").is_in([OVERALL, OTHER])
+DECIMALS = 6  # with fewer, a percentage is rounded twice and may differ between outputs
 
 _TYPICAL = 3
 _WORDS_LENGTH = 30
@@ -25,15 +28,21 @@ def category_table(opinions: pl.LazyFrame, reviews: pl.LazyFrame) -> pl.DataFram
         inferred_opinions=(pl.col("inferred") & ~pl.col("rival")).sum(),
         rival_opinions=pl.col("rival").sum(),
     )
+    ranked = rank(tally(read_verdicts(opinions).lazy(), scoped).collect(engine="streaming"))
+    is_enough = reviews.select(pl.len()).collect().item() >= MIN_REVIEWS
+    priority = pl.when(pl.col("fixable") & is_enough).then(pl.int_range(1, pl.len() + 1))
     return (
-        tally(read_verdicts(opinions).lazy(), scoped)
-        .with_columns(pl.col("category").cast(pl.String))
+        ranked.lazy()
+        .select(
+            pl.col("category").cast(pl.String),
+            priority.alias("priority"),
+            pl.exclude("category", "scope", "cost", "specific", "fixable"),
+        )
         .join(aspects, on="category", how="left")
         .join(flagged, on="category", how="left")
-        .drop("scope")
-        .with_columns(pl.col(pl.Float64).round(4))
+        .with_columns(pl.col(pl.Float64).round(DECIMALS))
         .with_columns(pl.col("complaints", "praise", "aspects").list.join(LIST_SEPARATOR))
-        .sort("reviews", "category", descending=[True, False])
+        .sort(pl.col("category") == OTHER, "reviews", "category", descending=[False, True, False])
         .collect(engine="streaming")
     )
 
@@ -89,6 +98,21 @@ def tally(verdicts: pl.LazyFrame, reviews: pl.LazyFrame) -> pl.LazyFrame:
     return table
 
 
+def rank(categories: pl.DataFrame) -> pl.DataFrame:
+    """Add `cost`, and sort each scope's categories by what to fix first.
+
+    mean rating without the complaint - mean rating = share * -rating_difference = cost
+    """
+    lowers_rating = pl.col("rating_difference_high") < 0
+    cost = pl.when(lowers_rating).then(-pl.col("criticised_share") * pl.col("rating_difference"))
+    fixable = IS_SPECIFIC & (pl.col("criticised") >= MIN_MENTIONS)
+    return categories.with_columns(cost=cost, specific=IS_SPECIFIC, fixable=fixable).sort(
+        *("scope", "fixable", "specific", "cost", "criticised", "category"),
+        descending=[False, True, True, True, True, False],
+        nulls_last=True,
+    )
+
+
 def _moments(values: pl.Expr, name: str) -> list[pl.Expr]:
     return [(values**power).sum().alias(f"{name}_{power}") for power in range(3)]
 
@@ -99,7 +123,7 @@ def _commonest(rows: pl.LazyFrame, column: str, *keys: str) -> pl.LazyFrame:
         .group_by(*keys, column)
         .len()
         .with_columns(pl.col(column).cast(pl.String))
-        .sort("len", column, descending=[True, False])
+        .sort("len", pl.col(column).str.len_bytes(), column, descending=[True, False, False])
         .group_by(keys)
         .agg(pl.col(column).head(_TYPICAL))
     )
