@@ -37,8 +37,7 @@ class BagModel:
     @classmethod
     def for_corpus(cls, keys: Array, n_clues: int, n_classes: int) -> "BagModel":
         """An untrained model with weights for the commonest keys."""
-        distinct, counts = np.unique(keys, return_counts=True)
-        return cls(distinct[np.argsort(-counts, kind="stable")[:_MOST_KEYS]], n_clues, n_classes)
+        return cls(commonest(keys, _MOST_KEYS), n_clues, n_classes)
 
     def collect(self, keys: Array, bounds: Array, clues: Array) -> Bags:
         """`keys` is [N, templates], and `bounds` cuts its words into items."""
@@ -48,7 +47,7 @@ class BagModel:
 
     def score(self, bags: Bags) -> Array:
         scores = np.zeros((len(bags.clues), self._weights.shape[1]))
-        _add_rows(bags.first, bags.rows, self._weights, scores)
+        add_rows(bags.first, bags.rows, self._weights, scores)
         return scores * bags.scales[:, None] + bags.clues @ self._weights[len(self._keys) :]
 
     def fit(self, bags: Bags, loss: Loss, variance: float, n_further: int) -> tuple[float, Array]:
@@ -59,7 +58,7 @@ class BagModel:
             self._weights = weights[:size].reshape(shape)
             value, d_scores, d_further = loss(self.score(bags), weights[size:])
             d_weights = np.zeros(shape)
-            _spread_rows(bags.first, bags.rows, d_scores * bags.scales[:, None], d_weights)
+            spread_rows(bags.first, bags.rows, d_scores * bags.scales[:, None], d_weights)
             d_weights[len(self._keys) :] = bags.clues.T @ d_scores
             return value, np.append(d_weights, d_further)
 
@@ -81,6 +80,12 @@ class BagModel:
         return model
 
 
+def commonest(keys: Array, most: int, least: int = 1) -> Array:
+    """At most `most` distinct keys, each of which occurs at least `least` times."""
+    distinct, counts = np.unique(keys, return_counts=True)
+    return distinct[np.argsort(-counts, kind="stable")[: min(most, (counts >= least).sum())]]
+
+
 @kernel
 def _drop_repeats(rows: Array, bounds: Array, last_seen: Array, first: Array) -> None:
     kept = 0
@@ -94,7 +99,7 @@ def _drop_repeats(rows: Array, bounds: Array, last_seen: Array, first: Array) ->
 
 
 @kernel
-def _add_rows(first: Array, rows: Array, weights: Array, scores: Array) -> None:
+def add_rows(first: Array, rows: Array, weights: Array, scores: Array) -> None:
     for item in range(len(scores)):
         for row in rows[first[item] : first[item + 1]]:
             for label in range(scores.shape[1]):
@@ -102,7 +107,7 @@ def _add_rows(first: Array, rows: Array, weights: Array, scores: Array) -> None:
 
 
 @kernel
-def _spread_rows(first: Array, rows: Array, d_scores: Array, d_weights: Array) -> None:
+def spread_rows(first: Array, rows: Array, d_scores: Array, d_weights: Array) -> None:
     for item in range(len(d_scores)):
         for row in rows[first[item] : first[item + 1]]:
             for label in range(d_scores.shape[1]):

@@ -2,20 +2,24 @@
 section 5).
 
 With the extended features the CRF learns from opinionated sentences alone, and so reads every
-sentence as one. A sentence classifier then tells whose voice it is, if anyone's.
+sentence as one. Its probabilities are averaged with those of a recurrent network, and a sentence
+classifier tells whose voice it is, if anyone's.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from ..chain.jit import Array
+from ..errors import OpinionError
 from ..records.sentence_labels import AUTHOR, EARLIER, NAMED, Labels, Offsets
 from ..weights import State
 from .clues import count, share
 from .context import Context
 from .sentence_classifier import UNLABELLED, Recipe, SentenceClassifier
 from .subtask import EXTENDED, PAPER, Columns, Subtask, window
+from .word_network import WordNetwork
 from .word_tagger import WordTagger
 from .words import Words
 
@@ -44,35 +48,49 @@ _VOICE_RECIPE = Recipe(
     around=("proposal", "quoted"),
     chained=True,
 )
-# The probability that a sentence's likeliest word needs, to be taken as a holder or target.
-_LEAST_PEAK = {_HOLDER: 0.4, _TARGET: 0.15}
-_OF_PEAK = 0.6  # the share of that probability which the words beside it need
+# The probability that a sentence's likeliest word needs, to be taken as a target or holder. A
+# holder's is first multiplied by the probability that the sentence names one.
+_LEAST_PEAK = 0.15
+_OF_PEAK = 0.6  # the share of the peak which the words beside it need
+
+
+class _Aids(NamedTuple):
+    network: WordNetwork
+    voices: SentenceClassifier
 
 
 class Holders(Subtask):
     kind, fields, classes = "holders", tuple(_ROLES), ("O", "H", "T")
+    _aids: _Aids | None
 
     def _fit(self, context: Context, labels: Sequence[Labels]) -> float:
         words, is_extended = context.words, self.features == EXTENDED
         self._tagger = WordTagger(_TEMPLATES[self.features], len(self.classes))
         voices = np.array([_voice(each) for each in labels])
         is_taught = (voices > 0 if is_extended else voices != UNLABELLED)[words.sentence_of]
+        if not is_taught.any():
+            raise OpinionError("No sentence of the training corpus has a holder or a target.")
         path = np.where(is_taught, _encode(context, labels), UNLABELLED)
         # Where a corpus marks only one role, this feature takes the blame for the other's absence.
         unmarked = [(each.holders is None) + 2 * (each.targets is None) for each in labels]
         context.unmarked = np.array(unmarked)[words.sentence_of]
         keys = context.keys(self._tagger.templates)
         loss = self._tagger.fit(keys, words.sentences, path, _VARIANCE[self.features])
-        self._voices = SentenceClassifier(_VOICE_RECIPE, len(_VOICES)) if is_extended else None
-        return loss + (self._voices.fit(context, voices) if self._voices else 0.0)
+        self._aids = None
+        if is_extended:
+            network = WordNetwork.trained(context, path, len(self.classes))
+            self._aids = _Aids(network, SentenceClassifier(_VOICE_RECIPE, len(_VOICES)))
+            loss += self._aids.voices.fit(context, voices)
+        return loss
 
     def _predict(self, context: Context) -> Columns:
         words = context.words
         posterior = self._tagger.decode(context.keys(self._tagger.templates), words.sentences)
         runs_on = share(context, context["quoted"]) > 0.5
-        if self._voices:
-            path = _pick_peaks(words, posterior.unary)
-            nobody, author, earlier, _ = self._voices.probabilities(context).T
+        if self._aids:
+            nobody, author, earlier, named = self._aids.voices.probabilities(context).T
+            marginals = (posterior.unary + self._aids.network.probabilities(context)) / 2
+            path = _pick_peaks(words, marginals, named)
             voiced, runs_on = nobody < 0.5, runs_on | (earlier > author)
         else:
             path = posterior.path
@@ -84,13 +102,16 @@ class Holders(Subtask):
         }
 
     def _get_parts(self) -> State:
-        voices = self._voices and self._voices.get_state()
-        return {"tagger": self._tagger.get_state(), "voices": voices}
+        aids = self._aids and {name: aid.get_state() for name, aid in self._aids._asdict().items()}
+        return {"tagger": self._tagger.get_state(), "aids": aids}
 
     def _set_parts(self, state: State) -> None:
         self._tagger = WordTagger.from_state(state["tagger"], len(self.classes))
-        voices = state["voices"]
-        self._voices = voices and SentenceClassifier.from_state(voices, len(_VOICES))
+        aids = state["aids"]
+        self._aids = aids and _Aids(
+            WordNetwork.from_state(aids["network"], len(self.classes)),
+            SentenceClassifier.from_state(aids["voices"], len(_VOICES)),
+        )
 
 
 def _voice(labels: Labels) -> int:
@@ -111,16 +132,16 @@ def _encode(context: Context, labels: Sequence[Labels]) -> Array:
     return path
 
 
-def _pick_peaks(words: Words, marginals: Array) -> Array:
+def _pick_peaks(words: Words, marginals: Array, named: Array) -> Array:
     """[N] tags. Most views have one target, but its probability is spread over several phrases, so
     the best path has none. This takes the likeliest of them, and any other likelier than not.
     """
     path, firsts = np.full(len(words), _OTHER), words.sentences[:-1]
-    for tag in (_TARGET, _HOLDER):
+    for tag, trust in ((_TARGET, 1.0), (_HOLDER, named[words.sentence_of])):
         probabilities = marginals[:, tag]
         peaks = np.maximum.reduceat(probabilities, firsts)[words.sentence_of]
         is_near = probabilities >= _OF_PEAK * peaks
-        is_core = (probabilities >= np.minimum(peaks, 0.5)) & (peaks > _LEAST_PEAK[tag])
+        is_core = (probabilities >= np.minimum(peaks, 0.5)) & (peaks * trust > _LEAST_PEAK)
         runs = _opens(words, is_near).cumsum()
         path[is_near & (np.bincount(runs, is_core & is_near)[runs] > 0)] = tag
     return path

@@ -24,7 +24,6 @@ EXTENDED_RECIPE = Recipe(
         "prefix1[0]+shape[0]", "suffix1[0]", "prefix5[0]",
     ),
     clues=(*PAPER_RECIPE.clues, "positive", "negative", "quoted", "vectors"),
-    around=("proposal", "positive", "negative", "quoted", "vectors"),
 )  # fmt: skip
 _RECIPES = {PAPER: PAPER_RECIPE, EXTENDED: replace(EXTENDED_RECIPE, boosts=(1.0, 1.4))}
 
@@ -59,7 +58,6 @@ class Opinionated(Subtask):
         recipe = _RECIPES[self.features]
         recipe = replace(
             recipe,
-            around=recipe.around if self.context else (),
             degree=self.context and self.method == MAXENT,
             chained=self.method == SENTENCE_CRF,
         )
