@@ -20,8 +20,8 @@ def browser():
 
 def visit(browser):
     """Yield a function that opens a report. Afterwards, nothing has failed or been fetched."""
-    page, problems = browser.new_page(offline=True), []
-    page.set_default_timeout(120_000)
+    page, problems = browser.new_page(offline=True, has_touch=True), []
+    page.set_default_timeout(60_000)
     page.on("pageerror", lambda error: problems.append(error.stack))
     page.on("console", lambda message: problems.append(message.text))
     page.on("request", lambda r: r.is_navigation_request() or problems.append(r.url))
@@ -54,7 +54,7 @@ def listed(page, part="blockquote"):
 
 def test_it_opens_with_what_to_fix_first(page):
     assert page.inner_text("h1") == "Fix first: battery"
-    assert "Battery: “swollen”" in page.inner_text("header")
+    assert "Battery (“swollen”)" in page.inner_text("header")
     assert "association" in page.inner_text("#ratings")
     assert "More criticism of screen" in page.inner_text("#groups li >> nth=0")
     assert "Brio" in page.inner_text("#groups li >> nth=0")
@@ -81,12 +81,13 @@ def test_a_rise_leads_to_its_own_quotes(page):
     }
 
 
+@pytest.mark.parametrize("gesture", ["click", "tap"])
 @pytest.mark.parametrize(
     ("point", "expected"),
-    [("#criticised .point", "the price on mine"), ("#trend .point", "Jan 2023")],
+    [("#criticised .point >> nth=3", "the strap on mine"), ("#trend .point >> nth=12", "Jan 2024")],
 )
-def test_a_click_on_a_chart_opens_quotes(page, point, expected):
-    page.locator(point).first.click(force=True)
+def test_a_chart_leads_to_quotes(page, gesture, point, expected):
+    getattr(page, gesture)(point, force=True)
     page.wait_for_selector("dialog[open]")
     assert {expected in quote for quote in listed(page)} == {True}
 

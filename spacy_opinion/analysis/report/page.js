@@ -15,6 +15,7 @@ const SIDES = {
   positive: { count: "praised", verb: "praise", noun: "Praise" },
 };
 const CHART_ROWS = 10, TABLE_ROWS = 12, FINDINGS = 6, QUOTES_AT_ONCE = 40;
+const TENTHS = { minimumFractionDigits: 1, maximumFractionDigits: 1, signDisplay: "exceptZero" };
 const style = getComputedStyle(document.documentElement);
 const colour = (name) => style.getPropertyValue(`--${name}`);
 
@@ -22,13 +23,13 @@ const colour = (name) => style.getPropertyValue(`--${name}`);
 
 const whole = (n) => n.toLocaleString("en");
 const percent = (share) => `${(100 * share).toFixed(share > 0 && share < 0.001 ? 2 : 1)}%`;
-const signed = (value) => `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(1)}`;
+const signed = (value) => value.toLocaleString("en", TENTHS).replace("-", "−");
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 const shorten = (text, n) => ([...text].length > n ? `${[...text].slice(0, n - 1).join("")}…` : text);
 const range = (row, name, format) => `${format(row[`${name}_low`])} to ${format(row[`${name}_high`])}`;
 const inQuotes = (words) => (words ?? []).map((word) => `“${word}”`).join(", ");
 const groupName = (number) => data.groups[number - 1];
-const topicName = (t) => capital(t.category) + (t.words ? `: “${t.words}”` : "");
+const topicName = (t) => capital(t.category) + (t.words ? ` (“${t.words}”)` : "");
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 
 function monthName(month, unit = "month") {
@@ -176,15 +177,24 @@ function setUpQuotes(groups) {
 // Plotly reads its labels as HTML.
 const escaped = (text) => h("span", {}, text).innerHTML;
 
-function plot(element, figures, traces, layout) {
-  const axis = { fixedrange: true, automargin: true, gridcolor: colour("line"), zerolinecolor: colour("soft") };
+// `figures` has one for each point drawn, and the points follow one another `along` "x" or "y".
+function plot(element, figures, along, traces, layout) {
+  const axis = { automargin: true, gridcolor: colour("line"), zerolinecolor: colour("soft") };
   Plotly.newPlot(element, traces, {
     font: { family: style.fontFamily, size: 13, color: colour("ink") },
-    margin: { l: 0, r: 8, t: 4, b: 24, pad: 6 }, showlegend: false, dragmode: false,
-    hoverlabel: { bgcolor: "white", bordercolor: colour("line"), font: { color: colour("ink") } },
+    margin: { l: 0, r: 8, t: 4, b: 24, pad: 6 }, showlegend: false,
     ...layout, xaxis: { ...axis, ...layout.xaxis }, yaxis: { ...axis, ...layout.yaxis },
-  }, { displayModeBar: false, responsive: true });
-  element.on("plotly_click", ({ points }) => openQuotes(figures[points[0].pointIndex]));
+  }, { staticPlot: true, responsive: true });
+  // Plotly's own events miss a quick click, and a tap would go on to close what it has opened.
+  const nearest = (event) => {
+    const gaps = [...element.querySelectorAll(".point")].map((point) => {
+      const box = point.getBoundingClientRect();
+      return Math.abs(box[along] + (along === "x" ? box.width : box.height) / 2 - event[along]);
+    });
+    return figures[gaps.indexOf(Math.min(...gaps))];
+  };
+  element.onclick = (event) => openQuotes(nearest(event));
+  element.onmousemove = (event) => (element.title = nearest(event).detail);
 }
 
 function barChart(id, title, hint, figures, tickformat) {
@@ -195,7 +205,7 @@ function barChart(id, title, hint, figures, tickformat) {
   const ends = of((f) => (f.value < 0 ? f.low : f.high));
   const [left, right] = [Math.min(0, ...ends), Math.max(0, ...ends)], room = 0.35 * (right - left);
   const bars = {
-    type: "bar", orientation: "h", y, x: of((f) => f.value), hoverinfo: "none", width: 0.62,
+    type: "bar", orientation: "h", y, x: of((f) => f.value), width: 0.62,
     marker: { color: colour(figures[0].polarity), opacity: 0.8 },
     error_x: {
       array: of((f) => f.high - f.value), arrayminus: of((f) => f.value - f.low),
@@ -203,11 +213,11 @@ function barChart(id, title, hint, figures, tickformat) {
     },
   };
   const labels = {
-    mode: "text", y, x: ends, text: of((f) => ` ${f.label} `), hoverinfo: "skip", cliponaxis: false,
+    mode: "text", y, x: ends, text: of((f) => ` ${f.label} `), cliponaxis: false,
     textposition: of((f) => (f.value < 0 ? "middle left" : "middle right")),
   };
-  plot(element, figures, [bars, labels], {
-    height: 30 * figures.length + 40, hovermode: "y",
+  plot(element, figures, "y", [bars, labels], {
+    height: 30 * figures.length + 40,
     xaxis: { tickformat, nticks: 5, range: [left && left - room, right && right + room] },
     yaxis: {
       range: [figures.length - 0.5, -0.5], showgrid: false, zeroline: false,
@@ -229,14 +239,14 @@ function lineChart(element, series) {
   const tone = colour(series.polarity);
   const line = {
     mode: "lines+markers", x: periods.map((from) => monthName(from, data.unit)), y: of((f) => f.value),
-    line: { color: tone }, text: of((f) => f.label), hovertemplate: "%{text}<extra></extra>",
+    line: { color: tone },
     error_y: {
       array: of((f) => f.high - f.value), arrayminus: of((f) => f.value - f.low),
       color: `${tone}55`, thickness: 2, width: 0,
     },
   };
-  plot(element, points, [line], {
-    height: 300, hovermode: "x",
+  plot(element, figures, "x", [line], {
+    height: 300,
     xaxis: { type: "category", showgrid: false, tickangle: 0, nticks: Math.ceil(element.clientWidth / 110) },
     yaxis: { tickformat: "~%", rangemode: "tozero", nticks: 6 },
   });
@@ -262,14 +272,14 @@ function showAnswer(scope, rows, rising) {
   const [first, second] = top;
   const reason = first.cost
     ? [", and those give ", link(ratingFigure(first), `${(-first.rating_difference).toFixed(1)} fewer stars`),
-       " than the rest. No other complaint goes with more lost stars in all."]
+       " than the rest. No complaint goes with more lost stars."]
     : [", which makes it the commonest complaint."];
   fill($("answer"),
     h("h1", {}, "Fix first: ", h("em", {}, first.category)),
     h("p", { className: "lead" }, link(sideFigure(first, "negative")), " of reviews criticise it", reason,
       second && isClose(first, second) && ` ${capital(second.category)} is too close behind to tell apart.`),
-    rising.length > 0 && h("p", { className: "lead" }, "Rising: ",
-      h("a", { href: "#rising" }, rising.slice(0, 3).map(topicName).join("; ")), "."),
+    rising.length > 0 && h("p", { className: "lead" }, "Rising complaints: ",
+      h("a", { href: "#rising" }, rising.slice(0, 3).map(topicName).join(", ")), "."),
     facts);
 }
 
@@ -425,7 +435,8 @@ const fates = Object.entries(data.rows).filter(([, count]) => count);
 document.title += ` · ${data.source}`;
 fill($("source"), data.source);
 fill($("accounts"), `Rows: ${fates.map(([fate, count]) => `${whole(count)} ${fate}`).join(", ")}. ` +
-  `Opinions: ${whole(data.opinions)}, of which ${whole(data.rivals)} judge a rival or an earlier product and are left out.`);
+  `Opinions: ${whole(data.opinions)}.`,
+  data.rivals > 0 && ` Left out as verdicts on a rival or an earlier product: ${whole(data.rivals)}.`);
 options($("scope"), [[0, "All reviews"], ...groupChoices]).hidden = !groupChoices.length;
 $("scope").onchange = () => choose(Number($("scope").value));
 setUpQuotes(groupChoices);
