@@ -3,8 +3,8 @@
     python benchmarks/analyze.py REVIEWS.csv [--times 10] [--jobs 1 2]
 
 The file needs `title` and `text` columns. Each contender is a process of its own, start-up
-included, and the memory is the highest sum over it and its workers. `nlp.pipe` is timed by itself
-as well, without start-up or reading.
+included, and the memory is the highest sum over it and its workers, with shared pages counted once
+(Linux's PSS). `nlp.pipe` is timed by itself as well, without start-up or reading.
 """
 
 import argparse
@@ -43,8 +43,8 @@ def measure(name: str, *arguments: object) -> str:
     while process.poll() is None:
         with suppress(psutil.Error):
             family = process, *process.children(recursive=True)
-            peak = max(peak, sum(member.memory_info().rss for member in family))
-        time.sleep(0.1)
+            peak = max(peak, sum(member.memory_full_info().pss for member in family))
+        time.sleep(0.25)
     if process.wait():
         sys.exit(f"{name} failed.")
     seconds, used = time.perf_counter() - start, processor_time() - used

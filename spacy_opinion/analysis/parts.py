@@ -34,7 +34,12 @@ class Part(NamedTuple):
     def write(self, batch: Batch) -> None:
         for path, table in (self.skipped, batch.skipped), (self.opinions, batch.opinions):
             with replacing(path) as scratch:
-                table.write_parquet(scratch)
+                write_quickly(table, scratch)
+
+
+def write_quickly(table: pl.DataFrame, path: Path) -> None:
+    """For files that last only as long as the run."""
+    table.write_parquet(path, compression="lz4", statistics=False)
 
 
 def make_parts(

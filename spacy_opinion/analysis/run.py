@@ -16,7 +16,7 @@ from .categories import Categories, check_file, find_categories
 from .columns import Columns
 from .extract import CATEGORY_COLUMNS, EMPTY, FOREIGN, RESERVED, SCHEMA
 from .outputs import REPORT, Outputs
-from .parts import Part, make_parts
+from .parts import Part, make_parts, write_quickly
 from .pipeline import prepare_pipeline
 from .report.page import write_report
 from .report.table import category_table
@@ -130,7 +130,7 @@ def _file_opinions(parts: list[Part], categories: Categories, folder: Path) -> p
         paths.append(folder / some[0].opinions.name)
         opinions = _scan([part.opinions for part in some]).collect()
         filed = categories.assign(opinions.lazy().select(*SCHEMA)).select(own).collect()
-        filed.hstack(opinions.drop(*SCHEMA)).write_parquet(paths[-1])
+        write_quickly(filed.hstack(opinions.drop(*SCHEMA)), paths[-1])
     return _scan(paths)
 
 
