@@ -88,7 +88,8 @@ def random_pattern(rng, joiner, depth=3):
 
     def words():
         return [
-            joiner.join(rng.choices("甲乙丙", k=rng.randint(1, 3))) for _ in range(rng.randint(1, 2))
+            joiner.join(rng.choices("甲乙丙", k=rng.randint(1, 3)))
+            for _ in range(rng.randint(1, 2))
         ]
 
     pattern = code = ""

@@ -44,7 +44,8 @@ def _peel(phrase: str) -> tuple[int, int, list[tuple[int, int, str]]]:
     words = ((a, b) for a in places for b in places[a + 1 :] if phrase[a : b + 1] in whole)
     inside = {cut for a, b in words for cut in range(a + 1, b + 1)}
     cuts = [cut for cut in places if cut not in inside]
-    first, last, parts = 0, len(phrase), []
+    first, last = 0, len(phrase)
+    parts: list[tuple[int, int, str]] = []
     while True:
         is_negated = any(kind == _NEGATOR for _, _, kind in parts)
         unwanted = (None, _NEGATOR if is_negated else _FILLER)

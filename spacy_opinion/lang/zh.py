@@ -50,7 +50,8 @@ def split_characters(text: str) -> list[str]:
 
 def split_words(text: str, guess: bool = True) -> list[str]:
     """The same, with Chinese characters joined into words by jieba, which may `guess` new ones."""
-    cut, words = _segmenter().cut, []
+    cut = _segmenter().cut
+    words: list[str] = []
     for han, other in _RUN.findall(_prepare(text)):
         words.extend(cut(han, HMM=guess) if len(han) > 1 else (han or other,))
     return words
@@ -94,7 +95,7 @@ def _folding() -> dict[int, int]:
     text = "\n".join(map(chr, codes))
     for region in ("tw2s", "hk2s"):
         text = opencc.OpenCC(region).convert(text)
-    variants = {ord(old): ord(new) for old, new in _VARIANTS.split()}
+    variants = {ord(old): ord(new) for old, new in map(list, _VARIANTS.split())}
     folded = map(ord, text.translate(variants).split("\n"))
     changed = {old: new for old, new in zip(codes, folded, strict=True) if old != new}
     return changed | variants | _FULL_WIDTH
