@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..errors import OpinionError
 from ..records.annotation import NEGATIVE, NEUTRAL, POSITIVE
@@ -108,8 +108,11 @@ def _locate(text: str, judgement: Judgement) -> Triplet | None:
     phrases = _find(text, judgement.phrase, judgement.phrase_start)
     if judgement.aspect is None:
         return Triplet(None, phrases[0], judgement.polarity) if phrases else None
-    pairs: Any = list(product(_find(text, judgement.aspect, judgement.aspect_start), phrases))
-    return Triplet(*min(pairs, key=_distance), judgement.polarity) if pairs else None
+    pairs = list(product(_find(text, judgement.aspect, judgement.aspect_start), phrases))
+    if not pairs:
+        return None
+    aspect, phrase = min(pairs, key=_distance)
+    return Triplet(aspect, phrase, judgement.polarity)
 
 
 def _find(text: str, words: str, start: int | None) -> list[Range]:
