@@ -26,7 +26,7 @@ class Found(NamedTuple):
 
     def above(self, min_confidence: float) -> "Found":
         """Without the less confident links. Their verdicts stay, to hold on to their negators."""
-        kept = self.links.probabilities >= min_confidence
+        kept = _as_shown(self.links.probabilities) >= min_confidence
         return self._replace(links=Links(*(column[kept] for column in self.links)))
 
 
@@ -55,7 +55,7 @@ def to_tables(words: Words, found: Found, negator: Negator) -> Iterator[Tables]:
         return table(chosen, starts[chosen], ends[chosen], names[chosen], *columns)
 
     scaled = _scaled_verdicts(words, spans, verdicts, intensifiers)
-    confidences = links.probabilities.astype(np.float64).round(4)
+    confidences = _as_shown(links.probabilities)
     return zip(
         placed(aspects),
         placed(verdicts, scheme.explicit[labels[verdicts]], flipped[verdicts]),
@@ -64,6 +64,10 @@ def to_tables(words: Words, found: Found, negator: Negator) -> Iterator[Tables]:
         table(cues[:, 0], words.starts[cues[:, 1]], words.ends[cues[:, 2] - 1], row_of[cues[:, 0]]),
         strict=True,
     )
+
+
+def _as_shown(probabilities: Array) -> Array:
+    return probabilities.astype(np.float64).round(4)
 
 
 def _scaled_verdicts(words: Words, spans: Spans, verdicts: Array, intensifiers: Array) -> Array:
