@@ -323,7 +323,7 @@ function showRising(scope, rising, trends) {
   const items = rising.map((row) => {
     const since = monthName(row.since);
     return h("li", { className: "negative" },
-      h("b", {}, topicName(row)), " is in ",
+      h("b", {}, topicName(row)), " is criticised in ",
       link(partFigure(row, "recent", { from: row.since }, ` since ${since}`)), ` of reviews since ${since}, up from `,
       link(partFigure(row, "before", { from: row.start, until: row.since }, ` in the year before ${since}`)), ".",
       row.scope !== scope.scope && h("small", {}, `In ${groupName(row.scope)}`));
@@ -375,7 +375,8 @@ function comparison(polarity) {
 }
 
 function showGroups(scope) {
-  const found = data.differences.filter((row) => !scope.scope || row.scope === scope.scope);
+  // Between two products, one's "less" only repeats the other's "more".
+  const found = data.differences.filter((row) => (scope.scope ? row.scope === scope.scope : row.more || data.groupCount > 2));
   if (groupScopes.length < 2 && !found.length) return fill($("groups"));
   const isProblem = (row) => row.more && row.polarity === "negative";
   const items = found.sort((a, b) => isProblem(b) - isProblem(a)).map(difference), holder = h("div");
