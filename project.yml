@@ -7,6 +7,8 @@ vars:
   mirror: ""  # a local copy of the public text, with a folder for each line of assets/sources.tsv
   silver_words: 5000000
   thesaurus_reviews: assets/public/amazon_24cat_dsc assets/public/subjqa assets/public/hatn_amazon
+  # Facts and views alternate more in model-written news than in real news, so its order misleads.
+  without_context: --components.opinion_sentences.method maxent --components.opinion_sentences.context false
 
 directories: [corpus, training, metrics, packages]
 
@@ -181,15 +183,14 @@ commands:
     outputs: [metrics/sentences.json, metrics/sentences.md]
 
   - name: train-sentences
-    help: Train the sentence components without the news splits, whose text is non-commercial.
+    help: Train the sentence components on the model-written news; the real text is non-commercial.
     script:
       - python -m spacy train configs/sentences.cfg -o training/sentences_en
-        --paths.train '["corpus/news/en/written.spacy", "corpus/news/en/newssd_train.spacy",
-        "corpus/news/en/polnear_dev.spacy", "corpus/news/en/polnear_test.spacy"]'
-        --paths.dev corpus/news/en/train.spacy
+        --paths.train corpus/news/en/written.spacy --paths.dev corpus/news/en/train.spacy
+        ${vars.without_context}
       - python -m spacy train configs/sentences.cfg -o training/sentences_zh --nlp.lang zh
-        --paths.train '["corpus/news/zh/written.spacy", "corpus/news/zh/nlpcc_train.spacy"]'
-        --paths.dev corpus/news/zh/train.spacy
+        --paths.train corpus/news/zh/written.spacy --paths.dev corpus/news/zh/train.spacy
+        ${vars.without_context}
     deps: [configs/sentences.cfg, corpus/news, spacy_opinion/models]
     outputs: [training/sentences_en/model-last, training/sentences_zh/model-last]
 

@@ -13,7 +13,7 @@ from ..weights import State, take_array
 from .hashing import KeyIndex
 from .lbfgs import minimise, with_prior
 
-_MOST_KEYS = 40_000
+_MOST_KEYS = 16_000
 _ITERATIONS = 150
 
 # scores [items, classes], further weights -> loss, and its derivatives by both
@@ -71,11 +71,8 @@ class BagModel:
         return {"keys": self._keys, "weights": self._weights.astype(np.float16)}
 
     @classmethod
-    def from_state(cls, state: State, n_classes: int) -> "BagModel":
-        keys = take_array(state, "keys", np.uint64, (None,))
-        model = cls(keys, len(state["weights"]) - len(keys), n_classes)
-        if len(state["weights"]) <= len(keys):
-            raise ValueError("there are fewer weights than keys")
+    def from_state(cls, state: State, n_clues: int, n_classes: int) -> "BagModel":
+        model = cls(take_array(state, "keys", np.uint64, (None,)), n_clues, n_classes)
         model._weights = take_array(state, "weights", np.float64, model._weights.shape)
         return model
 

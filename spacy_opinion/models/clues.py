@@ -16,7 +16,7 @@ def read_clues(context: Context, own: Sequence[str], around: Sequence[str] = ())
     """[sentences, columns] The clues in `around`, which are among `own`, are also read in the
     sentences before and after, and as a mean over the document.
     """
-    clues = {name: CLUES[name](context) for name in own}
+    clues = {name: _CLUES[name](context) for name in own}
     columns = [np.ones(len(context.words.sentences) - 1), *clues.values()]
     if around:
         values = _NEIGHBOUR_WEIGHT * np.column_stack([clues[name] for name in around])
@@ -29,6 +29,13 @@ def read_clues(context: Context, own: Sequence[str], around: Sequence[str] = ())
         means = np.add.reduceat(values, bounds[:-1]) / sizes[:, None]
         columns.append(means.repeat(sizes, axis=0))
     return np.column_stack(columns)
+
+
+def count_columns(own: Sequence[str], around: Sequence[str]) -> int:
+    """How many `read_clues` gives."""
+    if not {*around} <= {*own} <= _CLUES.keys():
+        raise ValueError("a clue is unknown")
+    return 1 + sum(WIDTH if name == "vectors" else 1 for name in (*{*own}, *3 * [*around]))
 
 
 def count(context: Context, flags: Array) -> Array:
@@ -47,7 +54,7 @@ def _pool_vectors(context: Context) -> Array:
     return sums / (UNIT * np.sqrt(np.diff(sentences)))[:, None]
 
 
-CLUES: dict[str, Callable[[Context], Array]] = {
+_CLUES: dict[str, Callable[[Context], Array]] = {
     "number": lambda context: count(context, context["number"]) > 0,
     "opinion": lambda context: count(context, context["opinion"]) > 0,
     "proposal": lambda context: count(context, context["proposal"]) > 0,

@@ -45,7 +45,7 @@ class DegreeSVM:
 
     @classmethod
     def from_state(cls, state: State) -> "DegreeSVM":
-        return cls(BagModel.from_state(state, len(DEGREES)))
+        return cls(BagModel.from_state(state, 1, len(DEGREES)))
 
     def _collect(self, context: Context) -> Bags:
         bounds = np.unique(context.words.doc_bounds)

@@ -7,6 +7,7 @@ classifier tells whose voice it is, if anyone's.
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -51,6 +52,7 @@ _VOICE_RECIPE = Recipe(
 # The probability that a sentence's likeliest word needs, to be taken as a target or holder. A
 # holder's is first multiplied by the probability that the sentence names one.
 _LEAST_PEAK = 0.15
+_SURE = 0.7  # what any further one needs
 _OF_PEAK = 0.6  # the share of the peak which the words beside it need
 
 
@@ -134,14 +136,14 @@ def _encode(context: Context, labels: Sequence[Labels]) -> Array:
 
 def _pick_peaks(words: Words, marginals: Array, named: Array) -> Array:
     """[N] tags. Most views have one target, but its probability is spread over several phrases, so
-    the best path has none. This takes the likeliest of them, and any other likelier than not.
+    the best path has none. This takes the likeliest of them, and any other that is sure.
     """
     path, firsts = np.full(len(words), _OTHER), words.sentences[:-1]
     for tag, trust in ((_TARGET, 1.0), (_HOLDER, named[words.sentence_of])):
         probabilities = marginals[:, tag]
         peaks = np.maximum.reduceat(probabilities, firsts)[words.sentence_of]
         is_near = probabilities >= _OF_PEAK * peaks
-        is_core = (probabilities >= np.minimum(peaks, 0.5)) & (peaks * trust > _LEAST_PEAK)
+        is_core = (probabilities >= np.minimum(peaks, _SURE)) & (peaks * trust > _LEAST_PEAK)
         runs = _opens(words, is_near).cumsum()
         path[is_near & (np.bincount(runs, is_core & is_near)[runs] > 0)] = tag
     return path
@@ -161,4 +163,4 @@ def _decode(words: Words, flags: Array) -> list[tuple[Offsets, ...]]:
     lasts = (flags & np.roll(opens | ~flags, -1)).nonzero()[0]
     spans = tuple(zip(words.starts[firsts].tolist(), words.ends[lasts].tolist(), strict=True))
     bounds = firsts.searchsorted(words.sentences).tolist()
-    return [spans[first:last] for first, last in zip(bounds, bounds[1:], strict=False)]
+    return [spans[first:last] for first, last in pairwise(bounds)]

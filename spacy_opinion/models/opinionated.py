@@ -25,7 +25,7 @@ EXTENDED_RECIPE = Recipe(
     ),
     clues=(*PAPER_RECIPE.clues, "positive", "negative", "quoted", "vectors"),
 )  # fmt: skip
-_RECIPES = {PAPER: PAPER_RECIPE, EXTENDED: replace(EXTENDED_RECIPE, boosts=(1.0, 1.4))}
+_RECIPES = {PAPER: PAPER_RECIPE, EXTENDED: replace(EXTENDED_RECIPE, boosts=(1.0, 1.3))}
 
 _PAPER_WORDS = (*window("word", 2), *window("pos", 2), *window("opinion", 2))
 _WORD_TEMPLATES = {

@@ -14,7 +14,7 @@ from ..chain.jit import Array
 from ..records.sentence_labels import DEGREES, subjectivity
 from ..weights import State, take_array
 from .bags import BagModel, Bags
-from .clues import CLUES, read_clues
+from .clues import count_columns, read_clues
 from .context import Context, make_templates
 from .crf import any_order
 from .degree import DegreeSVM
@@ -94,9 +94,9 @@ class SentenceClassifier:
     def from_state(cls, state: State, n_classes: int) -> "SentenceClassifier":
         self = cls(Recipe(**state["recipe"]), n_classes)
         make_templates(tuple(self.recipe.templates))
-        if not {*self.recipe.around} <= {*self.recipe.clues} <= CLUES.keys():
-            raise ValueError("a clue is unknown")
-        self._model = BagModel.from_state(state["model"], n_classes)
+        n_clues = count_columns(self.recipe.clues, self.recipe.around)
+        n_clues += len(DEGREES) if self.recipe.degree else 0
+        self._model = BagModel.from_state(state["model"], n_clues, n_classes)
         self._arcs = take_array(state, "arcs", np.float64, (len(self._lattice.histories),))
         self._boosts = take_array(state, "boosts", np.float64, (n_classes,))
         self._svm = DegreeSVM.from_state(state["svm"]) if self.recipe.degree else None

@@ -29,7 +29,7 @@ class WordTable:
         self._keys = take_array(state, "keys", np.uint32, (None,))
         self._rows = take_array(state, "rows", np.int64, self._keys.shape, below=len(self.vectors))
         self._signs = take_array(state, "signs", np.int64, self._keys.shape)
-        self._proposals = _read_proposals(lang)
+        self._proposals = read_proposals(lang)
 
     def describe(self, spellings: list[str]) -> Array:
         """[spellings, ATTRIBUTES]"""
@@ -57,7 +57,8 @@ def bundled_table(lang: str) -> WordTable:
         return WordTable(lang, state)
 
 
-def _read_proposals(lang: str) -> frozenset[str]:
+@cache
+def read_proposals(lang: str) -> frozenset[str]:
     path = files("spacy_opinion.lang") / f"{lang}_proposals.txt"
     lines = path.read_text("utf-8").splitlines() if path.is_file() else []
     return frozenset(word for line in lines if not line.startswith("#") for word in line.split())

@@ -11,7 +11,7 @@ from .context import make_templates
 from .crf import CRF, any_order
 
 _ITERATIONS = 80
-_MOST_WEIGHTS = 50_000
+_MOST_WEIGHTS = 20_000
 
 
 class WordTagger:

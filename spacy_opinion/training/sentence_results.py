@@ -12,6 +12,8 @@ from spacy.training import Example
 from ..corpora import docbin
 from ..corpora.reader import read_docs
 from ..errors import OpinionError
+from ..records import sentence_store
+from ..records.sentence_labels import AUTHOR, Labels
 from ..records.source import judged_topic
 from ..scoring.sentences import FIELDS, Scores, score_sentences
 from .relevance import score_drafts
@@ -44,7 +46,8 @@ PIPELINES: dict[str, tuple[Settings, tuple[str, ...]]] = {
     "Default": (_DEFAULTS, ("train",)),
     "Default, with the model-written news": (_DEFAULTS, ("train", "written")),
 }
-OWN_SPLIT = "Default, on its training split"
+_OWN_SPLIT = "Default, on its training split"
+_AUTHORS_VIEWS = "Bundled, counting only the author's views"  # to NewsSD a quotation is objective
 _TESTS = {"en": ("test",), "zh": ("test", "test_hant")}
 _OTHER_CORPORA = {"en": "newssd", "zh": "nlpcc"}
 
@@ -93,11 +96,24 @@ def _measure(lang: str, docs: Mapping[str, list[Doc]]) -> Iterable[tuple[str, st
     for variant, (pipeline, names) in PIPELINES.items():
         gold = [doc for name in names for doc in docs[name]]
         yield from score(variant, _train(lang, pipeline, gold), *tests)
-    yield from score(BUNDLED, _assemble(lang, _DEFAULTS), *tests, f"{other}_test")
+    bundled = _assemble(lang, _DEFAULTS)
+    yield from score(BUNDLED, bundled, *tests, f"{other}_test")
+    if other == "newssd":
+        examples = map(_keep_authors_views, _predict(bundled, docs["newssd_test"]))
+        yield "newssd_test", _AUTHORS_VIEWS, score_sentences(examples, fields=FIELDS)
     labelled = _DEFAULTS if other == "nlpcc" else {"opinion_sentences": {}}
-    yield from score(OWN_SPLIT, _train(lang, labelled, docs[f"{other}_train"]), f"{other}_test")
+    yield from score(_OWN_SPLIT, _train(lang, labelled, docs[f"{other}_train"]), f"{other}_test")
     for test in tests:
         yield test, DRAFTS, score_drafts(docs[test], spacy.blank(lang))
+
+
+def _keep_authors_views(example: Example) -> Example:
+    sentences = [
+        sentence._replace(passes=[Labels(sentence.labels.holder_source == AUTHOR)])
+        for sentence in sentence_store.read(example.predicted)
+    ]
+    sentence_store.write(example.predicted, sentences)
+    return example
 
 
 def _assemble(lang: str, settings: Settings) -> Language:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from ..scoring.sentences import Scores
-from .sentence_results import BUNDLED, DRAFTS, FOLDS, METHODS, OWN_SPLIT, PIPELINES, Results
+from .sentence_results import BUNDLED, DRAFTS, FOLDS, METHODS, PIPELINES, Results
 from .tables import markdown_table
 
 _TEST_SETS = {
@@ -90,9 +90,9 @@ def _relevance(results: Results) -> str:
 def _other_corpora(results: Results) -> str:
     keys = ("opinionated_f", "opinionated_macro_f", "polarity_macro_f", "target_f")
     rows = [
-        [title, variant, *_cells(results[test][variant], keys)]
+        [title, variant, *_cells(scores, keys)]
         for test, title in (("zh/nlpcc_test", "NLPCC"), ("en/newssd_test", "NewsSD"))
-        for variant in (OWN_SPLIT, BUNDLED)
+        for variant, scores in results[test].items()
     ]
     measures = ["Opinionated F", "Opinionated macro F", "Polarity macro F", "Target F"]
     return markdown_table(["Test set", "Pipeline", *measures], rows)
