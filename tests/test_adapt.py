@@ -58,6 +58,15 @@ def test_a_teacher_passes_on_what_it_knows(tmp_path):
     assert before < triplet_f(student, gold) == 1
 
 
+def test_unlabelled_reviews_teach_the_word_for_the_product():
+    verdicts = ("great", "awful", "excellent", "boring", "good", "terrible", "wonderful", "useless")
+    forms = ("This matter is {}.", "I found this matter {}.", "What a {} matter!")
+    nlp, text = bundled(), "A really amazing matter."
+    assert not nlp(text)._.aspects
+    adapt(nlp, [form.format(verdict) for form in forms for verdict in verdicts] * 20)
+    assert triplets(nlp(text)) == [("matter", "amazing", "positive")]
+
+
 def test_adapting_one_pipeline_leaves_others_alone(nlp):
     text = "The zoom is slow."
     before, other = records(nlp(text)), bundled()

@@ -16,7 +16,7 @@ from .columns import Columns, choose_columns, name_columns
 from .settings import Settings
 from .tables import Table, is_named_as_table, open_file, open_frame
 
-SAMPLE = Path(__file__).with_name("sample_reviews.csv")
+SAMPLE = Path(__file__).parents[1] / "sample_reviews.csv"
 STANDARD_INPUT = "-"
 FILE_COLUMN = "source_file"
 

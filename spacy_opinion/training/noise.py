@@ -2,9 +2,7 @@
 
 import random
 import re
-from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from itertools import accumulate
 from typing import Any
 
 from spacy import registry
@@ -12,8 +10,8 @@ from spacy.language import Language
 from spacy.training import Example
 
 from ..records import store
+from .edits import Edit, edit_text, move_labels
 
-Edit = tuple[int, int, str]  # start, end, replacement
 _EMOJI = ("😍", "👍", "😀", "❤️", "😡", "👎", "😞", "🙄", "🔥", "✨", "😂", ":)", ":(", "!!!")
 
 
@@ -27,27 +25,12 @@ def make_noise(level: float) -> Callable[[Language, Example], Iterator[Example]]
             return
         text = example.reference.text
         edits = list(random.choice(_KINDS)(text))
-        starts = [start for start, _, _ in edits]
-        shifts = [0, *accumulate(len(new) - (end - start) for start, end, new in edits)]
-
-        def move(row: Any) -> Any:
-            start, end = (at + shifts[bisect_left(starts, at)] for at in (row.start, row.end))
-            return row._replace(start=start, end=end)
-
-        reference = nlp.make_doc(_apply(text, edits))
+        reference = nlp.make_doc(edit_text(text, edits))
         predicted = reference.copy()
-        store.write(reference, store.read(example.reference).with_spans(move))
+        store.write(reference, move_labels(store.read(example.reference), edits))
         yield Example(predicted, reference)
 
     return augment
-
-
-def _apply(text: str, edits: list[Edit]) -> str:
-    pieces, done = [], 0
-    for start, end, new in edits:
-        pieces += [text[done:start], new]
-        done = end
-    return "".join(pieces) + text[done:]
 
 
 def _edits(pattern: str, share: float, rewrite: Callable[[str], str]) -> Callable[[str], Any]:
