@@ -22,6 +22,7 @@ def score(
     record: Annotated[
         bool, typer.Option("--record", help="Also write the result into the pipeline's meta.json.")
     ] = False,
+    lang: Annotated[str, typer.Option(help="The language of a bundled component.")] = "en",
 ) -> None:
     """Print precision, recall and F over exact character spans, and the calibration error."""
     from ..pipes.tagger import predict_beside_gold
@@ -31,7 +32,7 @@ def score(
     meta = Path(model) / "meta.json"
     if record and not meta.is_file():
         raise OpinionError(f"--record needs a pipeline's folder, and {model!r} is none.")
-    nlp = spacy.blank("en")
+    nlp = spacy.blank(lang)
     if nlp.has_factory(model):
         nlp.add_pipe(model)
     else:
