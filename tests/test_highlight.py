@@ -70,7 +70,8 @@ def test_a_shared_negator_is_shown_once():
 def test_a_notebook_shows_it(nlp, monkeypatch):
     shown = []
     display = SimpleNamespace(HTML=str, display=shown.append)
-    monkeypatch.setitem(sys.modules, "IPython.display", display)
+    for module in ("IPython.display", "IPython.core.display"):  # older spaCy imports the second
+        monkeypatch.setitem(sys.modules, module, display)
     assert render(nlp(TEXT), jupyter=True) is None
     assert marks(shown[0]) == marks(render(nlp(TEXT)))
 
