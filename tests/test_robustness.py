@@ -45,6 +45,8 @@ def build(lang):
         nlp.add_pipe("opinion_negation", "window", config={"key": "rules", "mode": "window"})
         nlp.add_pipe("opinion_normalizer", config={"keep": ["sooo"]})
         nlp.add_pipe("opinion_synonyms", config={"groups": [["strap", "lanyard"]]})
+    for name in ("opinion_sentences", "opinion_polarity", "opinion_holders"):
+        nlp.add_pipe(name)
     nlp.add_pipe("opinion_relevance", config={"topics": {"tax": "{tax,税收}"}})
     return nlp
 
@@ -72,6 +74,7 @@ def results(doc):
         "opinions": [[opinion.to_dict() for opinion in get_opinions(doc, key)] for key in keys],
         "aspects": [{"text": a.text, "start": a.start_char, "end": a.end_char} for a in aspects],
         "sentences": [sentence.to_dict() for sentence in doc._.opinion_sentences],
+        "subjectivity": doc._.opinion_subjectivity,
         "html": render(doc, jupyter=False),
     }
     if doc.lang_ == "en":
@@ -169,7 +172,9 @@ def test_an_interrupted_call_does_not_spoil_later_ones(monkeypatch):
 
 def test_a_huge_token_is_one_word(nlp):
     for token in ("great!lens." * 1000, "&#" + "9" * 5000 + ";"):
-        assert len(nlp(Doc(nlp.vocab, [token]))._.opinions) <= 1
+        doc = nlp(Doc(nlp.vocab, [token]))
+        assert len(doc._.opinions) <= 1
+        assert doc[:]._.opinion_synonyms == []
 
 
 def test_cleaning_any_text_leads_back_to_it():

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ..lang.thesaurus import Match, Thesaurus
 
 KEPT, GROUPS = "opinion_kept", "opinion_groups"
+_LONGEST_PHRASE = 200  # characters; every synonym repeats the phrase, which is quadratic
 
 
 def require_english(lang: str | None, name: str) -> None:
@@ -33,7 +34,7 @@ def get_norm(token: Token) -> str:
 def get_synonyms(span: Span) -> list[str]:
     from ..lang.thesaurus import list_synonyms
 
-    return list_synonyms(span.text, _match(span))
+    return list_synonyms(span.text, _match(span)) if len(span.text) <= _LONGEST_PHRASE else []
 
 
 def get_canonical(span: Span) -> str:

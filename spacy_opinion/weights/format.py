@@ -50,9 +50,9 @@ def loading(kind: str, data: bytes, source: str) -> Iterator[State]:
         if state["kind"] != kind:
             raise OpinionError(f"{source} holds {state['kind']} weights, not {kind} weights.")
         yield state
-    except OpinionError:
+    except (MemoryError, ImportError, OpinionError):
         raise
-    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError) as error:
+    except Exception as error:  # a transformer's libraries raise every kind
         raise OpinionError(f"{source} is corrupt: {error!r}") from error
 
 
