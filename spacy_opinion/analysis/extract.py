@@ -89,7 +89,7 @@ def extract_opinions(
     The settings are those of `analyze`. A process loads the pipeline once and keeps it.
     """
     table = to_polars(rows)
-    others = dict.fromkeys(("id", "date", "rating", "product"), False)
+    others: dict[str, Choice] = dict.fromkeys(("id", "date", "rating", "product"), False)
     names = choose_columns(table.columns, {"text": text, "title": title, **others}).analysed
     if not isinstance(model, Language | Recipe):
         model = Recipe(None if model is None else os.fspath(model), lang)

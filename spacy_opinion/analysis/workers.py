@@ -5,7 +5,8 @@ import signal
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
 from contextlib import AbstractContextManager, contextmanager
-from typing import Any, NamedTuple, TypeVar
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
 import loky
 
@@ -19,7 +20,8 @@ _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_
 RESUME = "Run the same command again to go on from where it stopped."
 
 
-class Workers(NamedTuple):
+@dataclass(frozen=True)
+class Workers:
     executor: Executor
     count: Callable[[], int]  # a cluster grows and shrinks
 

@@ -36,7 +36,8 @@ def _find_counterparts(
     aspects: dict[str, list[str]], learned: Grouping, splitter: Splitter
 ) -> dict[str, str]:
     """For each learned category, the user's that names it most nearly."""
-    matcher, claims = Matcher(learned, splitter), []
+    matcher = Matcher(learned, splitter)
+    claims: list[tuple[bool, bool, int, str, str]] = []
     for name, terms in aspects.items():
         for term in (name, *_AND.split(name), *terms):  # "Size and weight"
             match = matcher.match_aspect(term)

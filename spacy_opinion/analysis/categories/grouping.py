@@ -68,7 +68,7 @@ class Learner:
         for name in sorted(names, key=lambda name: -aspects[name].total() - implied[name].total()):
             terms = [self._respell(term) for term, _ in aspects[name].most_common()]
             # Not "picture quality" for the photos on a hotel's website.
-            fits = name == OVERALL or name in aspects[name] or implied[name]
+            fits = name == OVERALL or implied[name] or any(name in term for term in aspects[name])
             label = self._respell(name) if fits else terms[0]
             if terms:
                 used.aspects.setdefault(label, []).extend(terms)

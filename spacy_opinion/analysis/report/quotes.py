@@ -87,7 +87,8 @@ def _find_negations(sentence: str, cues: str | None, opinion: int) -> list[tuple
 
 def _cut(sentence: str, marks: list[tuple[int, int, str]]) -> tuple[list[str], str]:
     """Pieces that are in turn plain and marked, and a letter for each marked one."""
-    pieces, kinds, reached = [], "", 0
+    pieces: list[str] = []
+    kinds, reached = "", 0
     for start, end, kind in sorted(marks):
         if reached <= start < len(sentence):
             pieces += sentence[reached:start], sentence[start:end]
