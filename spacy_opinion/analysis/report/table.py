@@ -29,6 +29,8 @@ def category_table(opinions: pl.LazyFrame, reviews: pl.LazyFrame) -> pl.DataFram
         rival_opinions=pl.col("rival").sum(),
     )
     ranked = rank(tally(read_verdicts(opinions).lazy(), scoped).collect(engine="streaming"))
+    # Collected first, since polars 2.0.0 panics where the groups of an empty frame feed a join.
+    aspects, flagged = (table.collect(engine="streaming").lazy() for table in (aspects, flagged))
     is_enough = reviews.select(pl.len()).collect().item() >= MIN_REVIEWS
     priority = pl.when(pl.col("fixable") & is_enough).then(pl.int_range(1, pl.len() + 1))
     return (
