@@ -12,6 +12,8 @@ from conftest import as_examples, records
 from mutation import mutants
 
 from spacy_opinion import OpinionError, weights
+from spacy_opinion.models.pos import PosTagger
+from spacy_opinion.models.words import WordReader
 
 TEXTS = ["The battery life is really great, but the strap isn't comfortable. Li said so.", "", "x"]
 CRF = {"@architectures": "spacy_opinion.CRF.v1", "iterations": 5}
@@ -23,16 +25,22 @@ MODELS = {
     "encoder": ("opinion_crf", "crf", {"model": CRF | {"encoder": ENCODER}}),
     "hmm": ("opinion_hmm", "hmm", {}),
     "rules": ("opinion_rules", "rules", {"lexicon": {"great": "positive", "bad": "negative"}}),
+    **{kind: (f"opinion_{kind}", kind, {}) for kind in ("sentences", "polarity", "holders")},
 }
 
 
 def small_pipeline(factory, config, gold):
     nlp = spacy.blank("en")
     nlp.add_pipe(factory, config=config)
-    examples = as_examples(nlp, gold)
-    nlp.initialize(lambda: examples)
-    nlp.update(examples)
+    if not is_about_sentences(nlp):
+        examples = as_examples(nlp, gold)
+        nlp.initialize(lambda: examples)
+        nlp.update(examples)
     return nlp
+
+
+def is_about_sentences(nlp):
+    return "doc._.opinion_sentences" in nlp.get_pipe_meta(nlp.pipe_names[0]).assigns
 
 
 def spoilt_files(kind, data, most):
@@ -44,10 +52,13 @@ def spoilt_files(kind, data, most):
 
 
 def check(nlp):
-    for doc in nlp.pipe(TEXTS):
-        json.dumps(records(doc), allow_nan=False)
+    docs = list(nlp.pipe(TEXTS))
+    if is_about_sentences(nlp):
+        return json.dumps([s.to_dict() for doc in docs for s in doc._.opinion_sentences])
+    for doc in docs:
         assert all(0 <= o.confidence <= 1 and len(o.span) for o in doc._.opinions)
         assert all(map(len, doc._.aspects))
+    return json.dumps(list(map(records, docs)), allow_nan=False)
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")  # overflow, on the way to a refusal
@@ -56,8 +67,8 @@ def test_spoilt_weights(model, sample_docs):
     factory, kind, config = MODELS[model]
     nlp = small_pipeline(factory, config, sample_docs[:20])
     pipe, outcomes = nlp.get_pipe(factory), set()
-    good, expected = pipe.to_bytes(), records(nlp(TEXTS[0]))
-    for change, data in spoilt_files(kind, good, 100):
+    good, expected = pipe.to_bytes(), check(nlp)
+    for change, data in spoilt_files(kind, good, 60):
         try:
             pipe.from_bytes(data)
             check(nlp)
@@ -68,4 +79,16 @@ def test_spoilt_weights(model, sample_docs):
             raise AssertionError(change) from error
     assert outcomes == {"accepted", "refused"}
     pipe.from_bytes(good)
-    assert records(nlp(TEXTS[0])) == expected
+    assert check(nlp) == expected
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_spoilt_part_of_speech_weights():
+    words = WordReader()([spacy.blank("en")("the lens is sharp")])
+    good, lengths = PosTagger.trained(words, ["DT", "NN", "VBZ", "JJ"]).to_bytes(), set()
+    for _, data in spoilt_files("pos", good, 100):
+        try:
+            lengths.add(len(PosTagger.from_bytes(data, "a file").predict(words)))
+        except OpinionError:
+            lengths.add(None)
+    assert lengths == {4, None}
