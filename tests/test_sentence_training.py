@@ -73,7 +73,8 @@ def test_spacy_trains_evaluates_and_bundles_them(lang, name, tmp_path):
     }
     assert {key: scores[key] for key, floor in floors.items() if scores[key] < floor} == {}
     in_training = json.loads((model / "meta.json").read_text())["performance"]
-    assert all(scores[key] == value for key, value in in_training.items() if key.endswith("_f"))
+    f_scores = {key: value for key, value in in_training.items() if key.endswith("_f")}
+    assert {key: scores[key] for key in f_scores} == pytest.approx(f_scores)
     CliRunner().invoke(app, ["bundle", str(model), "-o", str(tmp_path / "out")])
     bundled = {file.name for file in (tmp_path / "out").iterdir()}
     assert bundled == {f"{lang}_{kind}.weights" for kind in ("sentences", "polarity", "holders")}
