@@ -111,11 +111,11 @@ commands:
     outputs: [training/student/model-last]
 
   - name: bundle
-    help: Make the student the bundled model, and print its figures for the model card.
+    help: Make the student the bundled model, and write its scores into the model card.
     script:
       - python -m spacy_opinion bundle training/student/model-last -o spacy_opinion/weights
       - python -m spacy_opinion score training/student/model-last corpus/test.spacy
-        -o metrics/release.json
+        -o metrics/release.json --card spacy_opinion/weights/MODEL_CARD.md
     deps: [training/student/model-last]
     outputs: [spacy_opinion/weights/en_crf.weights, metrics/release.json]
 

@@ -8,8 +8,10 @@ from conftest import ROOT, as_examples, records, triplets
 from spacy.cli.evaluate import evaluate
 from spacy.cli.train import train
 from spacy.training import Example
+from typer.testing import CliRunner
 
 from spacy_opinion import OpinionError
+from spacy_opinion.cli import app
 from spacy_opinion.corpora import docbin
 from spacy_opinion.corpora.gold import Notes, make_gold_doc, make_record
 from spacy_opinion.records import store
@@ -160,3 +162,14 @@ def test_noise_changes_the_text_and_keeps_each_span_on_its_words(sample_docs):
             )
             assert was[0] == now[0] and was[-1] in now[-2:] and abs(len(was) - len(now)) <= 3
     assert n_changed > len(sample_docs) / 2
+
+
+def test_score_rewrites_only_the_table_of_a_model_card(tmp_path):
+    labelled, card = tmp_path / "test.txt", tmp_path / "card.md"
+    labelled.write_text("The [lens|CO1] is [excellent|P>1].\nThe [strap|CO1] is [awful|P>1].\n")
+    card.write_text("Above\n<!-- scores -->\nstale\n<!-- end -->\nBelow\n")
+    CliRunner().invoke(app, ["score", "opinion_crf", str(labelled), "--card", str(card)])
+    lines = card.read_text().splitlines()
+    assert "| triplet | 50.0 | 50.0 | 50.0 |" in lines
+    assert (lines[0], lines[-1]) == ("Above", "Below")
+    assert "stale" not in lines

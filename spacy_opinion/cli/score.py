@@ -1,6 +1,7 @@
 """`spacy-opinion score`: a model's figures, with the name of the corpus that gave them."""
 
 import json
+import re
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,6 +13,8 @@ from ..corpora.splits import identify
 from ..errors import OpinionError
 from ..files import replacing
 
+_CARD_SCORES = re.compile(r"(?s)(?<=<!-- scores -->\n).*?(?=<!-- end -->)")
+
 
 def score(
     model: Annotated[
@@ -22,6 +25,9 @@ def score(
     record: Annotated[
         bool, typer.Option("--record", help="Also write the result into the pipeline's meta.json.")
     ] = False,
+    card: Annotated[
+        Path | None, typer.Option(help="A model card, whose table of scores is written anew.")
+    ] = None,
     lang: Annotated[str, typer.Option(help="The language of a bundled component.")] = "en",
 ) -> None:
     """Print precision, recall and F over exact character spans, and the calibration error."""
@@ -32,6 +38,8 @@ def score(
     meta = Path(model) / "meta.json"
     if record and not meta.is_file():
         raise OpinionError(f"--record needs a pipeline's folder, and {model!r} is none.")
+    if card and not _CARD_SCORES.search(card.read_text("utf-8")):
+        raise OpinionError(f"{card} lacks the lines <!-- scores --> and <!-- end -->.")
     nlp = spacy.blank(lang)
     if nlp.has_factory(model):
         nlp.add_pipe(model)
@@ -52,6 +60,17 @@ def score(
     if record:
         about = {"description": f"An opinion tagger, scored on {heading}.", "evaluation": result}
         _write_json(meta, json.loads(meta.read_bytes()) | about)
+    if card:
+        _write_card(card, by_type, error)
+
+
+def _write_card(path: Path, by_type: dict[str, dict[str, float]], error: float) -> None:
+    table = "| | Precision | Recall | F1 |\n|---|--:|--:|--:|\n"
+    for kind, scores in by_type.items():
+        table += f"| {kind} |" + "".join(f" {100 * v:.1f} |" for v in scores.values()) + "\n"
+    table += f"\nThe expected calibration error of `confidence` is {error:.3f}.\n"
+    with replacing(path) as scratch:
+        scratch.write_text(_CARD_SCORES.sub(lambda _: table, path.read_text("utf-8")), "utf-8")
 
 
 def _write_json(path: Path, data: dict[str, Any]) -> None:
