@@ -18,7 +18,8 @@ def bundle(
     from ..pipes.weighted import Weighted
     from ..weights.bundled import bundled_name
 
-    pipes = [pipe for _, pipe in spacy.load(model).pipeline if isinstance(pipe, Weighted)]
+    pipeline: list[tuple[str, object]] = list(spacy.load(model).pipeline)
+    pipes = [pipe for _, pipe in pipeline if isinstance(pipe, Weighted)]
     if not pipes:
         raise OpinionError(f"{model} has no trained opinion component.")
     for name, pipe in {bundled_name(p.ready_model().kind, p.lang): p for p in pipes}.items():

@@ -86,7 +86,7 @@ def align(words: Words, annotations: Sequence[Annotation], scheme: Scheme) -> Go
 def _allow(gold: Gold, scheme: Scheme, is_untyped: Array, is_partial: Array) -> Array:
     """[N, tags] every tag that the labels do not rule out, given flags for spans and for Docs."""
     words, (firsts, lasts, labels), path = gold[:3]
-    roles, names = (np.append(of, None)[scheme.label_of] for of in (scheme.roles, scheme.names))
+    roles, names = (np.array([*of, None])[scheme.label_of] for of in (scheme.roles, scheme.names))
     is_aspect, is_verdict = roles == ASPECT, roles == VERDICT  # [tags]
     in_partial = is_partial.repeat(np.diff(words.doc_bounds))
 

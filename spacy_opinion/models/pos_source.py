@@ -67,8 +67,8 @@ def _tag(words: Words) -> Array:
     if not _is_english(words):
         raise OpinionError(
             "This model needs part-of-speech tags, and the bundled ones are for Chinese and "
-            f"for English, not {words.docs[0].lang_!r}. Put a tagger before it in the pipeline and, "
-            "to train, list that in annotating_components."
+            f"for English, not {words.docs[0].lang_!r}. Put a tagger before it in the pipeline "
+            "and, to train, list that in annotating_components."
         )
     return bundled_tagger().predict(words)
 

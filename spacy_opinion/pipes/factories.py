@@ -186,9 +186,7 @@ def make_holders(nlp: Language, name: str, features: str, scorer: Callable | Non
     assigns=["doc._.opinion_sentences"],
     default_score_weights={"relevance_macro_f": 1.0},
 )
-def make_relevance(
-    nlp: Language, name: str, topics: dict[str, str | list[str]] | str
-) -> Pipe:
+def make_relevance(nlp: Language, name: str, topics: dict[str, str | list[str]] | str) -> Pipe:
     from .relevance import Relevance
 
     return Relevance(nlp, name, topics=topics)

@@ -67,9 +67,9 @@ class Sentence(NamedTuple):
         agreeing = [labels for labels in passes if labels.opinionated == opinionated]
         _, polarities, holders, targets, sources, *_ = zip(*agreeing, strict=True)
         topics = _commonest([labels.topics for labels in passes])
-        holders_and_targets = (_agreed_spans(marked, len(passes)) for marked in (holders, targets))
+        holder, target = (_agreed_spans(marked, len(passes)) for marked in (holders, targets))
         polarity, source = _commonest(polarities), _commonest(sources)
-        return Labels(opinionated, polarity, *holders_and_targets, source, topics).reconciled()
+        return Labels(opinionated, polarity, holder, target, source, topics).reconciled()
 
 
 def subjectivity(opinionated: Sequence[bool]) -> str:

@@ -82,8 +82,8 @@ def run_benchmark(
             nlp = spacy.load(path)
             for name in names:
                 pooled = "".join(f"; {other} train" for other in names if other != name)
-                scores = (_score(nlp, unseen[name, split]) for split in ("dev", "test"))
-                yield Row(name, path.name, *scores, extra_data=extra + pooled)  # type: ignore[misc]
+                dev, test = (_score(nlp, unseen[name, split]) for split in ("dev", "test"))
+                yield Row(name, path.name, dev, test, extra + pooled)
 
 
 def _file(public: PublicText, name: str, split: str) -> Path:

@@ -45,7 +45,7 @@ def load_teacher(path: Path) -> Language:
 
 
 def tag_together(teacher: Language, texts: Iterable[str]) -> list[Doc]:
-    """In one batch, where a transformer finds enough sentences of each length to fill its passes."""
+    """In one batch, so that a transformer finds enough sentences of each length for a pass."""
     docs = [teacher.make_doc(text) for text in texts]
     last_tagger(teacher, Tagger).annotate(docs)
     return docs

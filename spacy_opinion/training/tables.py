@@ -24,7 +24,8 @@ def methods_markdown(results: Results) -> str:
         for name, folds in results["self_tagging"].items()
     ]
     header = ["Model", "Sentences accepted", "Sentences rejected", "Rounds in each fold"]
-    return "\n\n".join([*sections, "## Self-tagging, all folds", markdown_table(header, totals)]) + "\n"
+    ending = "## Self-tagging, all folds", markdown_table(header, totals)
+    return "\n\n".join([*sections, *ending]) + "\n"
 
 
 def functions_markdown(results: Results) -> str:
