@@ -3,10 +3,12 @@
 import itertools
 import json
 import pickle
+import re
 import sys
 
 import pytest
 import spacy
+from conftest import ROOT
 from spacy.tokens import Doc, DocBin
 
 from spacy_opinion import OpinionError
@@ -128,6 +130,13 @@ def test_the_segmenter_makes_no_difference(chinese):
     assert len(by_words) < len(by_characters)
     assert by_words.user_data == by_characters.user_data
     assert views(by_words)[1][2] == ["专家"]
+
+
+def test_dictionary_words_are_cut_as_jieba_cuts_them():
+    text = zh.fold_script((ROOT / "assets" / "news" / "zh" / "world_1.txt").read_text("utf-8"))
+    runs = re.findall("[一-龥]+", text + text[::-1])
+    expected = [zh._segmenter().lcut(run, HMM=False) for run in runs]
+    assert len(runs) > 1000 and [zh.split_words(run, guess=False) for run in runs] == expected
 
 
 @pytest.mark.parametrize("module", ["opencc", "jieba"])

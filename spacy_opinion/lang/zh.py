@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 from io import BytesIO
+from math import inf, log
 from types import ModuleType
 from typing import Any
 
@@ -50,10 +51,10 @@ def split_characters(text: str) -> list[str]:
 
 def split_words(text: str, guess: bool = True) -> list[str]:
     """The same, with Chinese characters joined into words by jieba, which may `guess` new ones."""
-    cut = _segmenter().cut
+    cut = _segmenter().cut if guess else _cut_into_known
     words: list[str] = []
     for han, other in _RUN.findall(_prepare(text)):
-        words.extend(cut(han, HMM=guess) if len(han) > 1 else (han or other,))
+        words.extend(cut(han) if len(han) > 1 else (han or other,))
     return words
 
 
@@ -64,6 +65,24 @@ def dictionary_tag(word: str) -> str:
 
 def dictionary_words() -> list[str]:
     return list(_tags())
+
+
+def _cut_into_known(run: str) -> Iterator[str]:
+    """The likeliest dictionary words: jieba's `cut(run, HMM=False)`, in one quicker pass."""
+    count_of, log_total, size = _segmenter().FREQ.get, log(_segmenter().total), len(run)
+    best, ends = [0.0] * (size + 1), list(range(1, size + 1))  # of the text from each place on
+    for start in range(size - 1, -1, -1):
+        top = -inf
+        for end in range(start + 1, size + 1):
+            count = count_of(run[start:end])  # 0 for the mere beginning of a word
+            if count is None:
+                break
+            if count and (score := log(count) - log_total + best[end]) >= top:
+                top, ends[start] = score, end
+        best[start] = best[start + 1] - log_total if top == -inf else top
+    start = 0
+    while start < size:
+        yield run[start : (start := ends[start])]
 
 
 def _prepare(text: str) -> str:
