@@ -22,11 +22,11 @@ def aste(
     from ..training.aste import run_benchmark
 
     public = open_public_text(assets, mirror, base_url)
-    lines = ["| Set | Model | Dev F1 | Test F1 | Extra data |", "|---|---|--:|--:|---|"]
-    for name, model, dev, test, extra in run_benchmark(
-        public, teacher, configs, folder, typer.echo
-    ):
-        lines.append(f"| {name} | {model} | {100 * dev:.1f} | {100 * test:.1f} | {extra} |")
+    header = "| Set | Model | `min_confidence` | Dev F1 | Test F1 | Extra data |"
+    lines = [header, "|---|---|--:|--:|--:|---|"]
+    for row in run_benchmark(public, teacher, configs, folder, typer.echo):
+        scores = f"{row.min_confidence} | {100 * row.dev:.1f} | {100 * row.test:.1f}"
+        lines.append(f"| {row.name} | {row.model} | {scores} | {row.extra_data} |")
         typer.echo(lines[-1])
     with replacing(output) as scratch:
         scratch.write_text("\n".join(lines) + "\n", "utf-8")

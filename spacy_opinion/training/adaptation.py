@@ -25,7 +25,7 @@ from .noise import make_noise
 from .product_nouns import find_product_nouns, tag_as_products
 from .silver import tag_together
 
-_RATE = 4e-4
+_RATE = 2e-4
 _BATCH = 1000  # words
 _LABELLED_EPOCHS, _UNLABELLED_EPOCHS = 6, 2
 _FEWEST_STEPS = 20

@@ -34,11 +34,13 @@ _SILVER_WORDS = 350_000
 _TEACHER_EPOCHS, _STUDENT_EPOCHS = 5, 8
 _TEACHER_BATCH, _STUDENT_BATCH = 360, 1500  # words
 _GOLD_COPIES = 4
+_MIN_CONFIDENCES = (0.0, 0.3, 0.5, 0.7, 0.8, 0.9)
 
 
 class Row(NamedTuple):
     name: str
     model: str
+    min_confidence: float  # the best on dev
     dev: float
     test: float
     extra_data: str
@@ -83,7 +85,8 @@ def run_benchmark(
             for name in names:
                 pooled = "".join(f"; {other} train" for other in names if other != name)
                 dev, test = (_score(nlp, unseen[name, split]) for split in ("dev", "test"))
-                yield Row(name, path.name, dev, test, extra + pooled)
+                best = max(dev, key=dev.__getitem__)
+                yield Row(name, path.name, best, dev[best], test[best], extra + pooled)
 
 
 def _file(public: PublicText, name: str, split: str) -> Path:
@@ -107,8 +110,15 @@ def _train(
     save_pipeline(learner.nlp, output)
 
 
-def _score(nlp: Language, gold: Sequence[Labelled]) -> float:
-    """Against every published triplet, also those that overlap and so cannot be tagged."""
-    docs = nlp.pipe(each.text for each in gold)
-    found = ([t for t in triplets(store.read_as_spans(doc)) if t[0]] for doc in docs)
-    return count_triplets(zip(found, (each.triplets for each in gold), strict=True)).scores()["f"]
+def _score(nlp: Language, gold: Sequence[Labelled]) -> dict[float, float]:
+    """F1 by `min_confidence`, against every published triplet, also those that cannot be tagged."""
+    annotations = [store.read_as_spans(doc) for doc in nlp.pipe(each.text for each in gold)]
+    scores = {}
+    for floor in _MIN_CONFIDENCES:
+        sure = (
+            a._replace(links=[x for x in a.links if x.confidence >= floor]) for a in annotations
+        )
+        found = ([triplet for triplet in triplets(a) if triplet[0]] for a in sure)
+        pairs = zip(found, (each.triplets for each in gold), strict=True)
+        scores[floor] = count_triplets(pairs).scores()["f"]
+    return scores
