@@ -3,6 +3,7 @@
 import itertools
 import json
 import pickle
+import random
 import re
 import sys
 
@@ -120,6 +121,51 @@ def test_a_quotation_keeps_its_speaker(lang, sentences, request):
     assert [s.span.text for s in doc._.opinion_sentences] == sentences
 
 
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "Lt. Gov. Ann Li met Sgt. Bell and Maj. Gen. Fox. |Mr. He left.",
+        "Verizon (VZ.N) is the No. 1 carrier. |Shares of BRKa.N fell. |See example.gov today.",
+        "She said no. |20 people left. |It rose 3 pct. on Monday. |Yahoo! shares fell.",
+        "It is sold in the U.S. |The U.S. Senate met at 5 p.m. |“It is late,” J. K. Li said.",
+        "it is bad. |we hate it. |so do they.",
+        "1. Tolls are bad.\n|2. Ferries are good.",
+        "The council voted on Tuesday on the plan that was put by\nMaria Ruiz.",
+        "A plan to vote on\n\n|Ruiz spoke of Park Ave.\n|Critics left.",
+        '"It is great."\n\n|Critics agreed. |Li said, "It is bad." |Critics agreed.',
+        '"It is bad." |"It is good," she replied. |"Why?", he asked.',
+        "\"He said 'no.'\" |Li left. |''It is bad.'' |Li left.",
+        "约翰·F.肯尼迪和J.K.罗琳来了。|夏普(Sharp Corp.)和丰田都来了。",
+        "他高呼“加油！”的口号。|《你好！李焕英》很精彩。|“你同意吗？”他问道。",
+        "他说：“很好。”|专家表示反对。",
+    ],
+)
+def test_sentences_end_where_a_reader_ends_them(english, chinese, marked):
+    doc = (chinese if "。" in marked else english)(marked.replace("|", ""))
+    assert [s.span.text for s in doc._.opinion_sentences] == [*map(str.strip, marked.split("|"))]
+
+
+@pytest.mark.parametrize("piece", ["Lt. ", '"Go." and '])
+def test_mended_sentences_keep_to_the_longest_length(english, piece):
+    lengths = [len(s.span) for s in english(piece * 300)._.opinion_sentences]
+    assert max(lengths) == 120
+
+
+def test_cuts_do_not_depend_on_the_batch(english):
+    pieces = [*"\"'“”《》.,:)\n", " ", " ", "Lt", "No", "1", "U.S.", "The", "said", "by", "N"]
+    rng = random.Random(0)
+    texts = ["".join(rng.choices(pieces, k=rng.randrange(9))) for _ in range(400)]
+    pipe = english.get_pipe("opinion_sentences")
+    docs = [english.make_doc(text) for text in texts]
+    assert pipe.predict(docs)[0] == [pipe.predict([doc])[0][0] for doc in docs]
+
+
+def test_punctuation_alone_is_no_holder_or_target(chinese):
+    doc = chinese("他高呼：“加油！”“你同意吗？”“我们坚决反对。”“太糟糕了！”")
+    spans = [span.text for s in doc._.opinion_sentences for span in s.holders + s.targets]
+    assert spans and all(re.search(r"\w", text) for text in spans)
+
+
 def test_both_scripts_give_the_same_result(chinese):
     assert without_text(chinese(TRADITIONAL)) == without_text(chinese(SIMPLIFIED))
 
@@ -225,6 +271,12 @@ def test_given_sentences_are_kept_and_nothing_else_changes(english):
     doc = english(doc)
     assert [s.span.text for s in doc._.opinion_sentences] == [s.text for s in doc.sents]
     assert doc.to_bytes(exclude=["user_data"]) == before
+
+
+def test_joined_docs_are_still_cut_into_sentences(english):
+    joined = english(Doc.from_docs([english.make_doc(text) for text in ("Toll row", NEWS)]))
+    expected = ["Toll row", *(s.span.text for s in english(NEWS)._.opinion_sentences)]
+    assert [s.span.text for s in joined._.opinion_sentences] == expected
 
 
 ODD = [

@@ -157,10 +157,16 @@ def _opens(words: Words, flags: Array) -> Array:
 
 
 def _decode(words: Words, flags: Array) -> list[tuple[Offsets, ...]]:
-    """The runs of flagged words in each sentence."""
+    """The runs of flagged words in each sentence, but for those of punctuation alone."""
+    runs = _opens(words, flags).cumsum()
+    flags = flags & (np.bincount(runs, flags & words.describe(_describe_wordlike))[runs] > 0)
     opens = _opens(words, flags)
     firsts = opens.nonzero()[0]
     lasts = (flags & np.roll(opens | ~flags, -1)).nonzero()[0]
     spans = tuple(zip(words.starts[firsts].tolist(), words.ends[lasts].tolist(), strict=True))
     bounds = firsts.searchsorted(words.sentences).tolist()
     return [spans[first:last] for first, last in pairwise(bounds)]
+
+
+def _describe_wordlike(spellings: list[str]) -> Array:
+    return np.array([any(map(str.isalnum, text)) for text in spellings], bool)
