@@ -1,5 +1,6 @@
 """Going on from the bundled model: `adapt`, and new labels with `start_from`."""
 
+import polars as pl
 import pytest
 import spacy
 from conftest import as_examples, records, triplets
@@ -81,6 +82,40 @@ def test_there_must_be_something_to_adapt_to_and_with():
     hmm.add_pipe("opinion_hmm")
     with pytest.raises(OpinionError, match="small encoder"):
         adapt(hmm, ["Fine."])
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        ({"reviews": "reviews.csv"}, "list or a column"),
+        ({"reviews": pl.DataFrame({"text": ["Fine."]})}, "list or a column"),
+        ({"reviews": pl.Series(["Fine.", None])}, "1 of the reviews are not text"),
+        ({"labelled": "train.txt"}, "read_docs"),
+        ({"labelled": [spacy.blank("en")("Fine.")]}, "must mark aspects"),
+    ],
+)
+def test_what_is_not_text_or_labels_is_refused(given, cause):
+    with pytest.raises(OpinionError, match=cause):
+        adapt(bundled(), **given)
+
+
+def test_a_generator_and_another_key_teach_the_same():
+    reviews = ["A slow zoom.", "The lens is fine."]
+    plain, keyed = bundled(), spacy.blank("en")
+    keyed.add_pipe("opinion_crf", config={"key": "mine"})
+    adapt(plain, reviews)
+    adapt(keyed, iter(reviews))
+    assert plain.get_pipe("opinion_crf").to_bytes() == keyed.get_pipe("opinion_crf").to_bytes()
+
+
+def test_the_command_takes_an_encoding_and_leaves_out_other_languages(tmp_path):
+    (tmp_path / "reviews.csv").write_text("text\n物流很快，就是电池不太耐用。\n", "gb18030")
+    result = run(
+        "--reviews", tmp_path / "reviews.csv", "--encoding", "gb18030", "-o", tmp_path / "out"
+    )
+    assert "1 reviews left out: their language is not 'en'" in result.output
+    assert "no reviews" in str(result.exception)
+    assert not (tmp_path / "out").exists()
 
 
 def test_starting_from_the_bundled_encoder_needs_few_labels(sample_docs):

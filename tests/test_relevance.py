@@ -303,6 +303,15 @@ def test_suggest_adds_words_from_the_documents_and_keeps_edits(tmp_path):
         suggest("What is it?")
 
 
+def test_suggest_takes_an_encoding_and_minds_only_the_text_column(tmp_path):
+    (tmp_path / "news").mkdir()
+    (tmp_path / "news" / "1.txt").write_text("The port strike shut the café.", "cp1252")
+    table = "created,posted,text\n1,2,The port strike shut the café."  # two could be the date
+    (tmp_path / "news.csv").write_text(table, "cp1252")
+    for name in "news", "news.csv":
+        assert "of 1" in suggest("Port strike", tmp_path / name, "--encoding", "cp1252").stderr
+
+
 def test_suggest_keeps_the_users_script(tmp_path):
     (tmp_path / "news.txt").write_text(
         "港口工人開始罷工。貨物積壓。\n博物館買了一幅畫。\n", "utf-8"

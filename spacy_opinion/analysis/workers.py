@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import loky
 
-from ..errors import OpinionError
+from ..errors import OpinionError, needing
 
 _Key = TypeVar("_Key")
 
@@ -79,10 +79,8 @@ def _prepare_process() -> None:
 
 @contextmanager
 def _join_cluster(scheduler: str) -> Iterator[Workers]:
-    try:
+    with needing("dask", "--scheduler"):
         from distributed import Client, KilledWorker
-    except ImportError:
-        raise OpinionError('--scheduler needs Dask: pip install "spacy-opinion[dask]".') from None
     try:
         client = Client(scheduler, set_as_default=False)
     except (OSError, ValueError) as error:

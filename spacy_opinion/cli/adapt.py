@@ -11,7 +11,7 @@ from rich.progress import Progress
 from ..corpora.reader import read_docs
 from ..errors import OpinionError
 from .convert import list_notes
-from .review_texts import read_review_texts
+from .review_texts import Encoding, Sheet, Text, opening, read_review_texts
 
 _MOST_WORDS = 500_000
 
@@ -25,9 +25,9 @@ def adapt(
     dev: Annotated[
         Path | None, typer.Option(help="Other labelled text, to score and calibrate on.")
     ] = None,
-    text: Annotated[
-        str | None, typer.Option(help="The column of review text. Recognised if left out.")
-    ] = None,
+    text: Text = None,
+    encoding: Encoding = "UTF-8",
+    sheet: Sheet = None,
     model: Annotated[str | None, typer.Option(help="A pipeline in place of the bundled.")] = None,
     teacher: Annotated[
         Path | None, typer.Option(help="A more accurate pipeline, to tag the unlabelled reviews.")
@@ -46,9 +46,10 @@ def adapt(
     nlp, _ = prepare_pipeline(model, None)
     gold, held_out = (list(read_docs(path or [], nlp)) for path in (labelled, dev))
     kept_out, notes = HeldOut(doc.text for doc in held_out), Counter[str]()
-    texts = _sample(
-        list(read_review_texts(reviews, text, kept_out, notes)) if reviews else [], notes
-    )
+    texts = []
+    if reviews:
+        with opening(reviews, text, encoding, sheet) as source:
+            texts = _sample(list(read_review_texts(source, nlp, kept_out, notes)), notes)
 
     def score(when: str) -> None:
         if held_out:

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import spacy
 import typer
+from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..corpora import docbin
@@ -25,13 +26,8 @@ def convert(
     lang: Annotated[str, typer.Option(help="The language of the tokenizer.")] = "en",
 ) -> None:
     """Convert labelled text to a DocBin for `spacy train` and `spacy evaluate`."""
-    if output.suffix != docbin.SUFFIX:
-        raise OpinionError(f"The output must be a {docbin.SUFFIX} file, and {output} is not.")
-    try:
-        nlp = spacy.blank(lang.lower())
-    except ImportError as error:
-        raise OpinionError(f"Cannot load a tokenizer for --lang {lang}: {error}") from None
-    notes = Notes({MISALIGNED: 0})
+    docbin.check_name(output)
+    nlp, notes = make_blank(lang), Notes({MISALIGNED: 0})
 
     def make_docs() -> Iterator[Doc]:
         kept = False
@@ -49,6 +45,13 @@ def convert(
 
     count = docbin.write(output, make_docs())
     typer.echo(f"Wrote {count:,} Docs to {output}{list_notes(notes)}")
+
+
+def make_blank(lang: str) -> Language:
+    try:
+        return spacy.blank(lang.lower())
+    except ImportError as error:
+        raise OpinionError(f"Cannot load a tokenizer for --lang {lang}: {error}") from None
 
 
 def list_notes(notes: Notes) -> str:

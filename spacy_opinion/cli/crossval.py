@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..errors import OpinionError
+from ..errors import needing
 from ..training.paper_settings import EXPANSION, ITERATIONS, VARIANCE
 
 
@@ -31,11 +31,9 @@ def crossval(
     ] = False,
 ) -> None:
     """Compare the CRF, the HMM and the rules in folds by review (Tables IV and V, ablations)."""
-    try:
+    with needing("train"):
         from ..training.crossval import cross_validate
         from ..training.experiment import Settings
-    except ModuleNotFoundError as error:
-        raise OpinionError(f"{error}. Install spacy-opinion[train].") from None
     study = "functions" if functions else "methods"
     typer.echo(f"Comparing {study} in {folds} folds of {corpus}", err=True)
     written = cross_validate(

@@ -10,6 +10,7 @@ import typer
 from ..corpora import splits
 from ..corpora.gold import Notes
 from ..corpora.zh_corpus import load_chinese
+from ..errors import needing
 from ..files import replacing
 from ..lang.zh import dictionary_words, split_characters
 from ..training.zh_swaps import vary
@@ -26,7 +27,8 @@ def prepare_chinese(
     base_url: BaseUrl = "",
 ) -> None:
     """Convert dimABSA 2024 and the Chinese sample, vary them, and make character vectors."""
-    from ..training.vectors import make_vectors
+    with needing("train"):
+        from ..training.vectors import make_vectors
 
     notes = Notes()
     corpus = load_chinese(open_public_text(assets, mirror, base_url), notes)

@@ -12,6 +12,7 @@ from ..corpora.reader import read_docs
 from ..corpora.splits import identify
 from ..errors import OpinionError
 from ..files import replacing
+from .convert import make_blank
 
 _CARD_SCORES = re.compile(r"(?s)(?<=<!-- scores -->\n).*?(?=<!-- end -->)")
 
@@ -40,7 +41,7 @@ def score(
         raise OpinionError(f"--record needs a pipeline's folder, and {model!r} is none.")
     if card and not _CARD_SCORES.search(card.read_text("utf-8")):
         raise OpinionError(f"{card} lacks the lines <!-- scores --> and <!-- end -->.")
-    nlp = spacy.blank(lang)
+    nlp = make_blank(lang)
     if nlp.has_factory(model):
         nlp.add_pipe(model)
     else:

@@ -16,7 +16,7 @@ from ..corpora import docbin
 from ..corpora.reader import read_docs
 from ..errors import OpinionError
 from .convert import list_notes
-from .review_texts import read_review_texts
+from .review_texts import Encoding, Sheet, Text, opening, read_review_texts
 
 
 def selftag(
@@ -24,9 +24,9 @@ def selftag(
     unlabelled: Annotated[Path, typer.Argument(help="Reviews, in any form that analyze reads.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The .spacy file to write.")],
     model: Annotated[str, typer.Option(help="crf, hmm, or a training config (.cfg).")] = "crf",
-    text: Annotated[
-        str | None, typer.Option(help="The column of review text. Recognised if left out.")
-    ] = None,
+    text: Text = None,
+    encoding: Encoding = "UTF-8",
+    sheet: Sheet = None,
     held_out: Annotated[
         list[Path] | None, typer.Option(help="Dev or test data to keep out; repeatable.")
     ] = None,
@@ -40,8 +40,7 @@ def selftag(
     from ..training.selftag import Round, self_tag
     from ..training.silver import HeldOut
 
-    if output.suffix != docbin.SUFFIX:
-        raise OpinionError(f"The output must be a {docbin.SUFFIX} file, and {output} is not.")
+    docbin.check_name(output)
     if output.resolve() in [path.resolve() for path in (labelled, *(held_out or ()))]:
         raise OpinionError(f"{output} is an input too. Name another file for the output.")
     try:
@@ -53,7 +52,9 @@ def selftag(
     kept_out = HeldOut(doc.text for doc in read_docs(held_out or [], nlp))
 
     known, sentences, notes = {doc.text for doc in docs}, [], Counter[str]()
-    for review in read_review_texts(unlabelled, text, kept_out if held_out else None, notes):
+    with opening(unlabelled, text, encoding, sheet) as source:
+        reviews = list(read_review_texts(source, nlp, kept_out if held_out else None, notes))
+    for review in reviews:
         for sentence in _cut(nlp.make_doc(review)):
             if sentence in known:
                 notes["sentences left out: repeated, or labelled already"] += 1

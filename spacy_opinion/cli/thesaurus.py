@@ -9,7 +9,7 @@ import typer
 
 from ..corpora import wordnet
 from ..corpora.lines import read_lines
-from ..errors import OpinionError
+from ..errors import needing
 from ..files import replacing
 from ..records.annotation import NEGATIVE, POSITIVE
 
@@ -37,11 +37,9 @@ def thesaurus(
     ] = Path("/usr/share/wordnet"),
 ) -> None:
     """Derive the synonym table from WordNet, keeping the senses that reviewers use."""
-    try:
+    with needing("train"):
         from ..training.synonym_groups import derive_groups
         from ..training.usage import Usage
-    except ModuleNotFoundError as error:
-        raise OpinionError(f'{error}. Run: pip install "spacy-opinion[train]"') from None
 
     polarities = {
         line.strip(): polarity

@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import spacy
 import typer
 
-from ..corpora.lines import read_lines
+from ..analysis.delimited import TextFile
 from ..errors import OpinionError
 from ..files import replacing
 from ..lang.topic_file import check_topics, format_topic, format_topics, parse_topics
+from .review_texts import Encoding, Sheet, Text, opening
 
 topics = typer.Typer(no_args_is_help=True, help="Write topic files for opinion_relevance.")
 
@@ -30,9 +31,9 @@ def suggest(
         Path | None, typer.Option("--output", "-o", help="A topic file to start, or to add to.")
     ] = None,
     name: Annotated[str, typer.Option(help="The topic's name; its description if left out.")] = "",
-    text: Annotated[
-        str | None, typer.Option(help="A table's column of text. Recognised if left out.")
-    ] = None,
+    text: Text = None,
+    encoding: Encoding = "UTF-8",
+    sheet: Sheet = None,
 ) -> None:
     """Draft patterns from a topic's description, with similar words from your documents."""
     from ..training.drafting import Drafter  # numba is slow to import
@@ -42,7 +43,7 @@ def suggest(
     if name in parse_topics(kept, str(output)):
         raise OpinionError(f"{output} has a topic {name!r} already. Delete it, or set --name.")
     nlp = spacy.blank("zh" if re.search("[一-鿿]", description) else "en")
-    texts = (each for path in documents or () for each in _read_documents(path, text))
+    texts = chain.from_iterable(_read(path, text, encoding, sheet) for path in documents or ())
     draft = Drafter(nlp, texts).draft(description)
     typer.echo(f"Documents on the topic: {draft.on_topic:,} of {draft.read:,}", err=True)
     if output:
@@ -52,17 +53,12 @@ def suggest(
     typer.echo(format_topics(check_topics({name: draft.patterns})), nl=False)
 
 
-def _read_documents(path: Path, column: str | None) -> Iterator[str]:
+def _read(path: Path, text: str | None, encoding: str, sheet: str | None) -> Iterator[str]:
     if path.is_dir() and (files := sorted(path.rglob("[!.]*.[tT][xX][tT]"))):
         for file in files:
-            yield "".join(line for _, line in read_lines(file))
+            lines = TextFile(file, encoding, is_gzipped=False).lines()
+            yield "\n".join(line.rstrip("\r\n") for line in lines)
         return
-    from ..analysis.settings import Settings  # polars is slow to import
-    from ..analysis.source import Source
-
-    with TemporaryDirectory() as scratch:
-        source = Source(path, Settings(text=column, title=False), Path(scratch), Path(scratch))
-        for note in source.notes:
-            typer.echo(note, err=True)
+    with opening(path, text, encoding, sheet) as source:
         for rows in source.batches():
             yield from map(str, rows[source.columns.text].drop_nulls())

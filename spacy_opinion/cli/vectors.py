@@ -8,6 +8,7 @@ import numpy as np
 import typer
 
 from ..corpora import unlabelled
+from ..errors import needing
 from ..files import replacing
 from .fetch import Assets, BaseUrl, Mirror, open_public_text
 
@@ -21,7 +22,8 @@ def vectors(
     base_url: BaseUrl = "",
 ) -> None:
     """Make word vectors from the public reviews and a transformer's input embeddings."""
-    from ..training.vectors import make_vectors
+    with needing("train"):
+        from ..training.vectors import make_vectors
 
     domains = unlabelled.read_domains(open_public_text(assets, mirror, base_url))
     words, table = make_vectors(chain(*domains.values()), size, transformer)

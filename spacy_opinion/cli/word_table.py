@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..errors import OpinionError
+from ..errors import OpinionError, needing
 from ..files import replacing
 from .fetch import Assets, BaseUrl, Mirror, open_public_text
 
@@ -26,8 +26,10 @@ def word_table(
     """Reduce pretrained word vectors and an opinion lexicon to the bundled word table."""
     from .. import weights
     from ..models.word_table import KIND
-    from ..training.word_table import make_word_table
     from ..weights.bundled import bundled_name
+
+    with needing("train"):
+        from ..training.word_table import make_word_table
 
     if lang not in _LEXICONS:
         raise OpinionError(f"There are lexicons for {' and '.join(_LEXICONS)}, not for {lang!r}.")

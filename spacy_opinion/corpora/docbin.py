@@ -35,6 +35,12 @@ def read(path: Path, vocab: Vocab) -> Iterator[Doc]:
         yield doc
 
 
+def check_name(output: Path) -> None:
+    """For a command to call before its work, since readers know a DocBin by its suffix."""
+    if output.suffix != SUFFIX:
+        raise OpinionError(f"The output must be a {SUFFIX} file, and {output} is not.")
+
+
 def write(path: Path, docs: Iterable[Doc]) -> int:
     """Save the Docs with their labels, and return how many there were."""
     packed = DocBin(attrs=["ORTH", "NORM"], store_user_data=True, docs=docs)

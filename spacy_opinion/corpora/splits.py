@@ -46,6 +46,10 @@ def load_release(public: PublicText) -> Corpus:
 
 def load_sample(assets: Path) -> Corpus:
     files = sorted((assets / "sample").glob("*.txt"))
+    if not files:
+        raise OpinionError(
+            f"{assets / 'sample'} has no files. Run this in the project's folder, or set --assets."
+        )
     records = [record for file in files for record in inline.read(file, Notes())]
     reviews = list(dict.fromkeys(map(_review_of, records)))
     if len(reviews) < len(set(_SAMPLE_SPLITS)):

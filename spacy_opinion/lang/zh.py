@@ -13,7 +13,7 @@ from math import inf, log
 from types import ModuleType
 from typing import Any
 
-from ..errors import OpinionError
+from ..errors import needing
 
 _HAN_BLOCKS = ((0x3400, 0x9FFF), (0xF900, 0xFAFF), (0x20000, 0x323AF))
 _HAN = "".join(f"{chr(first)}-{chr(last)}" for first, last in _HAN_BLOCKS)
@@ -99,12 +99,8 @@ def _punctuate(text: str) -> str:
 
 
 def _require(module: str) -> ModuleType:
-    try:
+    with needing("zh", "Chinese"):
         return import_module(module)
-    except ImportError as error:
-        raise OpinionError(
-            f'Chinese needs jieba and OpenCC: pip install "spacy-opinion[zh]" ({error}).'
-        ) from error
 
 
 @cache

@@ -8,7 +8,7 @@ from typing import Any
 from spacy import registry
 
 from .. import weights
-from ..errors import OpinionError
+from ..errors import OpinionError, needing
 from .encoder import Encoder
 from .functions import feature_set
 from .opinion_crf import OpinionCRF
@@ -77,8 +77,6 @@ def build_transformer(
     """`rate_scale` multiplies the optimizer's learning rate for the pretrained weights.
     `quick` predicts in bfloat16 where the hardware has it, and otherwise in int8.
     """
-    try:
+    with needing("transformer", "This model"):
         from .transformer import TransformerEncoder
-    except ImportError as error:
-        raise OpinionError("This model needs spacy-opinion[transformer] installed.") from error
     return TransformerEncoder(name, frozen_layers, rate_scale, quick)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..chain.jit import Array
-from ..errors import OpinionError
+from ..errors import needing
 from .unconstrained import Unconstrained
 
 # CRFsuite's own interface rounds weights to six decimals, so they are read from its model file.
@@ -25,10 +25,8 @@ def fit_with_crfsuite(model: Unconstrained, variance: float, iterations: int) ->
 
 def train_estimator(model: Unconstrained, variance: float, iterations: int) -> Any:
     """A fitted sklearn-crfsuite estimator, whose attributes and labels are the model's numbers."""
-    try:
+    with needing("train", "The crfsuite trainer"):
         from spacy_crfsuite import CRFExtractor, CRFToken
-    except ImportError as error:
-        raise OpinionError("The crfsuite trainer needs spacy-opinion[train] installed.") from error
     # spacy-crfsuite passes `pattern` on as it is, so both trainers see the very same features.
     tokens = [
         CRFToken("", "", str(tag), "", dict.fromkeys(map(str, rows), 1.0), None)

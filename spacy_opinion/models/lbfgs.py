@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ..chain.jit import Array
-from ..errors import OpinionError
+from ..errors import needing
 
 Objective = Callable[[Array], tuple[float, Array]]  # weights -> loss, gradient
 
@@ -32,10 +32,8 @@ def minimise(
     The search runs on weights / `scales`, which changes its route and not its goal. A scale of
     zero holds a weight at zero.
     """
-    try:
+    with needing("train", "Training or calibrating"):
         from scipy.optimize import minimize
-    except ImportError as error:
-        raise OpinionError("Training needs SciPy: install spacy-opinion[train].") from error
 
     def scaled(point: Array) -> tuple[float, Array]:
         loss, gradient = objective(point * scales)

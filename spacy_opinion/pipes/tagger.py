@@ -93,9 +93,18 @@ def last_tagger(nlp: Language, kind: type[_T]) -> _T:
     return taggers[-1]
 
 
+def require_labels(docs: Iterable[Doc]) -> None:
+    if not all(isinstance(doc, Doc) and store.is_annotated(doc) for doc in docs):
+        raise OpinionError(
+            "Labelled text must mark aspects and opinions, and not whole sentences. In Python, "
+            "give the Docs that spacy_opinion.corpora.reader.read_docs makes of a labelled file."
+        )
+
+
 def predict_beside_gold(nlp: Language, gold: Sequence[Doc]) -> list[tuple[Annotation, Annotation]]:
     """What the pipeline finds in each gold Doc's text, and what it should find."""
     key = last_tagger(nlp, Tagger).cfg["key"]
+    require_labels(gold)
     predicted = nlp.pipe(doc.text for doc in gold)
     return [
         (store.read_as_spans(a, key), store.read(b)) for a, b in zip(predicted, gold, strict=True)

@@ -6,9 +6,10 @@ noise. Meanwhile it rehearses its own earlier tags for the sample reviews, so as
 
 import csv
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib.resources import files
 from itertools import islice
+from os import PathLike
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -19,7 +20,7 @@ from thinc.api import Adam
 
 from ..errors import OpinionError
 from ..models.small_encoder import SmallEncoder
-from ..pipes.tagger import last_tagger
+from ..pipes.tagger import last_tagger, require_labels
 from ..pipes.trained import TrainedTagger
 from .noise import make_noise
 from .product_nouns import find_product_nouns, tag_as_products
@@ -37,8 +38,8 @@ Progress = Callable[[int, int], None]  # steps done, and of how many
 
 def adapt(
     nlp: Language,
-    reviews: Sequence[str] = (),
-    labelled: Sequence[Doc] = (),
+    reviews: Iterable[str] = (),
+    labelled: Iterable[Doc] = (),
     *,
     teacher: Language | None = None,
     on_step: Progress = lambda done, total: None,
@@ -47,6 +48,15 @@ def adapt(
     tagger = last_tagger(nlp, TrainedTagger)
     if not isinstance(getattr(tagger.ready_model(), "encoder", None), SmallEncoder):
         raise OpinionError("Only a model with the small encoder, like the bundled one, can adapt.")
+    if isinstance(reviews, str | PathLike) or hasattr(reviews, "columns"):
+        raise OpinionError("Give the reviews as a list or a column of texts.")
+    reviews, labelled = list(reviews), list(labelled)
+    if wrong := [review for review in reviews if not isinstance(review, str)]:
+        raise OpinionError(
+            f"{len(wrong):,} of the reviews are not text, such as this {type(wrong[0]).__name__}: "
+            f"{wrong[0]!r:.60}. Leave out blank cells."
+        )
+    require_labels(labelled)
     if not any(map(str.strip, reviews)) and not labelled:
         raise OpinionError("There are no reviews to adapt to, labelled or not.")
     fix_random_seed(0)

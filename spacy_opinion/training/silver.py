@@ -12,6 +12,7 @@ from spacy.tokens import Doc
 from spacy.util import dict_to_dot, load_config
 
 from ..pipes.tagger import Tagger, last_tagger
+from ..records import store
 
 WORDS_A_SHARD = 50_000
 _LONGEST_REVIEW = 200  # words; longer ones retell more and judge less
@@ -47,7 +48,8 @@ def load_teacher(path: Path) -> Language:
 def tag_together(teacher: Language, texts: Iterable[str]) -> list[Doc]:
     """In one batch, so that a transformer finds enough sentences of each length for a pass."""
     docs = [teacher.make_doc(text) for text in texts]
-    last_tagger(teacher, Tagger).annotate(docs)
+    for doc, tables in zip(docs, last_tagger(teacher, Tagger).predict(docs), strict=True):
+        store.write_tables(doc, tables, store.DEFAULT_KEY)  # as gold labels, whatever its own key
     return docs
 
 
