@@ -56,6 +56,14 @@ def _tanh(x: np.float32) -> np.float32:
     return x * top / (_F(135135) + s * (_F(62370) + s * (_F(3150) + s * _F(28))))
 
 
+@step
+def _gates(r: _F, z: _F, x_n: _F, product: _F) -> tuple[_F, _F, _F]:
+    """r, z and n from what goes into them. sigmoid(x) = (1 + tanh(x / 2)) / 2"""
+    half = _F(0.5)
+    r, z = half + half * _tanh(half * r), half + half * _tanh(half * z)
+    return r, z, _tanh(x_n + r * product)
+
+
 @kernel
 def _forward(
     inputs: Array,
@@ -78,20 +86,18 @@ def _forward(
             multiply(hidden[way], running, weights[way], bias[way], products)
             for i in range(running):
                 word = firsts[i] + (lengths[i] - 1 - t if way else t)
-                x, gates, h = inputs[rows[word], way], products[i], hidden[way, i]
-                for j in range(2 * width):
-                    gates[j] = _F(0.5) + _F(0.5) * _tanh(_F(0.5) * (x[j] + gates[j]))
-                x, z, product = x[2 * width :], gates[width:], gates[2 * width :]
+                x, r, h = inputs[rows[word], way], products[i], hidden[way, i]
+                x_z, x_n, z, product = x[width:], x[2 * width :], r[width:], r[2 * width :]
                 new = states[word, way]
-                for j in range(width):
-                    new[j] = _tanh(x[j] + gates[j] * product[j])
                 if kept.shape[1]:
                     for j in range(width):
                         memo = kept[way, word]
-                        memo[j], memo[width + j], memo[2 * width + j] = gates[j], z[j], new[j]
+                        gates = _gates(x[j] + r[j], x_z[j] + z[j], x_n[j], product[j])
+                        memo[j], memo[width + j], memo[2 * width + j] = gates
                         memo[3 * width + j], memo[4 * width + j] = product[j], h[j]
                 for j in range(width):
-                    new[j] = h[j] = new[j] + z[j] * (h[j] - new[j])
+                    _, update, n = _gates(x[j] + r[j], x_z[j] + z[j], x_n[j], product[j])
+                    new[j] = h[j] = n + update * (h[j] - n)
 
 
 @kernel

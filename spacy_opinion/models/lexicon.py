@@ -12,6 +12,7 @@ from ..chain.jit import Array
 from .hashing import MISSING, KeyIndex
 
 Describe = Callable[[list[str]], Array]  # spellings -> one row for each
+_ROOM = 1 << 16  # rows; unused ones cost no memory, and growing would copy a large table
 
 
 class Lexicon:
@@ -49,7 +50,7 @@ class Lexicon:
             _, table, filled = self._tables[key]
             if filled < size:
                 if size > len(table):
-                    grown = np.empty((2 * size, *table.shape[1:]), table.dtype)
+                    grown = np.empty((max(2 * size, _ROOM), *table.shape[1:]), table.dtype)
                     grown[:filled] = table[:filled]
                     table = grown
                 with self._growing():

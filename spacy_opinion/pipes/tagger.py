@@ -16,7 +16,7 @@ from ..models.words import WordReader, Words
 from ..records import store
 from ..records.annotation import Annotation
 
-_TOKENS_A_BATCH = 4096  # few enough for a batch's arrays to stay in the processor's cache
+_TOKENS_A_BATCH = 8192  # few enough for a batch's arrays to stay in the processor's cache
 # spaCy's tokenizer remembers only the first 10,000 strings that it splits. Reviews have far more.
 _TOKENIZER_CACHE = 100_000
 
