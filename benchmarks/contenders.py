@@ -18,7 +18,7 @@ from spacy_opinion.corpora.reader import read_docs
 from spacy_opinion.records import store
 
 SAMPLE = sorted(Path("assets/sample").glob("*.txt"))
-TOPICS = {"service": "{staff, service} and {rude, slow, friendly}", "tax": "{tax, budget}"}
+TOPICS = {"service": "{staff, service} * {rude, slow, friendly}", "tax": "{tax, budget}"}
 
 # Texts, and whether to take them in batches -> results, made as they are asked for.
 Run = Callable[[list[str], bool], Iterable[object]]
