@@ -97,6 +97,22 @@ def test_chinese_news(chinese):
 
 
 @pytest.mark.parametrize(
+    ("lang", "frame", "plain", "negated", "polarities"),
+    [
+        ("english", "The plan is {}good, she said.", "", "not ", ["positive", "negative"]),
+        ("english", "The battery {} great.", "is", "isn't", ["positive", "negative"]),
+        ("english", "The food is {}terrible.", "", "not ", ["negative", "positive"]),
+        ("english", "The plan is {}good.", "not only ", "no longer ", ["positive", "negative"]),
+        ("chinese", "居民对新的时刻表{}满意。", "非常", "并不", ["positive", "negative"]),
+        ("chinese", "這裡的飯菜{}糟糕。", "很", "並不", ["negative", "positive"]),
+    ],
+)
+def test_a_negator_reverses_the_polarity(lang, frame, plain, negated, polarities, request):
+    docs = request.getfixturevalue(lang).pipe([frame.format(plain), "", frame.format(negated)])
+    assert [s.polarity for doc in docs for s in doc._.opinion_sentences] == polarities
+
+
+@pytest.mark.parametrize(
     ("text", "source"),
     [
         ("The whole scheme is a terrible, shameful failure.", "author"),

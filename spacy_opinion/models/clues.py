@@ -10,6 +10,8 @@ from .sentences import doc_sentences
 from .word_table import UNIT, WIDTH
 
 _NEIGHBOUR_WEIGHT = 0.3  # the prior holds smaller features closer to zero
+_SHARE_WEIGHT = 4.0
+_VECTORS = ("vectors", "leaning_vectors")
 
 
 def read_clues(context: Context, own: Sequence[str], around: Sequence[str] = ()) -> Array:
@@ -35,7 +37,7 @@ def count_columns(own: Sequence[str], around: Sequence[str]) -> int:
     """How many `read_clues` gives."""
     if not {*around} <= {*own} <= _CLUES.keys():
         raise ValueError("a clue is unknown")
-    return 1 + sum(WIDTH if name == "vectors" else 1 for name in (*{*own}, *3 * [*around]))
+    return 1 + sum(WIDTH if name in _VECTORS else 1 for name in (*{*own}, *3 * [*around]))
 
 
 def count(context: Context, flags: Array) -> Array:
@@ -47,11 +49,17 @@ def share(context: Context, flags: Array) -> Array:
     return count(context, flags) / np.diff(context.words.sentences)
 
 
-def _pool_vectors(context: Context) -> Array:
+def _pool_vectors(context: Context, rows: Array) -> Array:
     sentences = context.words.sentences
     sums = np.zeros((len(sentences) - 1, WIDTH), np.int32)
-    _add_vectors(context.table.vectors, context["row"], sentences, sums)
+    _add_vectors(context.table.vectors, rows, sentences, sums)
     return sums / (UNIT * np.sqrt(np.diff(sentences)))[:, None]
+
+
+def _pool_leaning_vectors(context: Context) -> Array:
+    """A negated word's vector counts against the others. Row 0 is all zeros."""
+    rows, negated = context["row"], context["negated"]
+    return _pool_vectors(context, rows * ~negated) - _pool_vectors(context, rows * negated)
 
 
 _CLUES: dict[str, Callable[[Context], Array]] = {
@@ -61,7 +69,14 @@ _CLUES: dict[str, Callable[[Context], Array]] = {
     "positive": lambda context: np.sqrt(count(context, context["sign"] > 0)),
     "negative": lambda context: np.sqrt(count(context, context["sign"] < 0)),
     "quoted": lambda context: share(context, context["quoted"]),
-    "vectors": _pool_vectors,
+    "vectors": lambda context: _pool_vectors(context, context["row"]),
+    "leans_positive": lambda context: np.sqrt(count(context, context["lean"] > 0)),
+    "leans_negative": lambda context: np.sqrt(count(context, context["lean"] < 0)),
+    "mean_lean": lambda context: _SHARE_WEIGHT * share(context, context["lean"]),
+    "mean_negated_sign": lambda context: (
+        _SHARE_WEIGHT * share(context, context["negated"] * context["sign"])
+    ),
+    "leaning_vectors": _pool_leaning_vectors,
 }
 
 

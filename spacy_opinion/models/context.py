@@ -9,6 +9,7 @@ from ..chain.jit import Array, kernel
 from . import word_table
 from .attributes import hashed
 from .hashing import GOLDEN, hash_string
+from .negated_words import negated_words
 from .pos_source import PosSource
 from .templates import Templates
 from .words import Words
@@ -19,11 +20,13 @@ _LANDMARKS = ("proposal", "opinion", "verb", "pause")
 _RELATIONS = ("to", "from", "next", "last")
 ATTRIBUTES = (
     *word_table.ATTRIBUTES, "opinion", "quoted", "place", "repeats", "in_lead", "unmarked",
+    "negated",
     *(f"{relation}_{landmark}" for relation in _RELATIONS for landmark in _LANDMARKS),
 )  # fmt: skip
 
 _STEPS = np.array([0, 1, 2, 3, 4, 6, 9, 14, 22])  # counts between two steps look alike
 _VERB_TAGS = np.array([hash_string(tag) for tag in ("MD", "VB", "VBD", "VBP", "VBZ", "v")], "u8")
+_ADJECTIVE_TAGS = np.array([hash_string(tag) for tag in ("JJ", "JJR", "a", "ad", "an")], "u8")
 _PAUSES = frozenset(",:;—–.?!。")
 _OPENS, _CLOSES, _STRAIGHT = 1, 2, 3
 _QUOTES = {
@@ -70,6 +73,17 @@ class Context:
     @property
     def opinion(self) -> Array:
         return self["sign"] != 0
+
+    @property
+    def negated(self) -> Array:
+        """Whether it is an opinion word or an adjective that a negator reverses."""
+        may_judge = self["opinion"] | (self.pos[:, None] == _ADJECTIVE_TAGS).any(axis=1)
+        return negated_words(self.words.docs[0].lang_)(self.words, may_judge)
+
+    @property
+    def lean(self) -> Array:
+        """An opinion word's sign, after negation."""
+        return np.where(self["negated"], -self["sign"], self["sign"])
 
     @property
     def verb(self) -> Array:

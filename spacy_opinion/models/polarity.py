@@ -1,7 +1,6 @@
 """A sentence's polarity, by maximum entropy over four classes (Meng and Wang, section 3)."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -9,10 +8,23 @@ from ..records.sentence_labels import POLARITIES, Labels
 from ..weights import State
 from .context import Context
 from .opinionated import EXTENDED_RECIPE, PAPER_RECIPE
-from .sentence_classifier import UNLABELLED, SentenceClassifier
+from .sentence_classifier import UNLABELLED, Recipe, SentenceClassifier
 from .subtask import EXTENDED, PAPER, Columns, Subtask
 
-_RECIPES = {PAPER: PAPER_RECIPE, EXTENDED: replace(EXTENDED_RECIPE, balance=1.0)}
+# A negated word gets features of its own, or "not good" would count as "good".
+_WITH_NEGATION = Recipe(
+    templates=tuple(
+        name if name.startswith("pos") else f"{name}+negated[0]"
+        for name in EXTENDED_RECIPE.templates
+    ),
+    clues=(
+        *PAPER_RECIPE.clues, "quoted", "leans_positive", "leans_negative", "mean_lean",
+        "mean_negated_sign", "leaning_vectors",
+    ),
+    variance=2.0,
+    balance=1.0,
+)  # fmt: skip
+_RECIPES = {PAPER: PAPER_RECIPE, EXTENDED: _WITH_NEGATION}
 
 
 class Polarity(Subtask):
