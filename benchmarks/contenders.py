@@ -37,14 +37,22 @@ def opinions(doc: Doc) -> object:
     return doc._.opinions
 
 
+def names(doc: Doc) -> object:
+    return [aspect._.opinion_canonical for aspect in doc._.aspects]
+
+
+def norms(doc: Doc) -> object:
+    return [token._.opinion_norm for token in doc]
+
+
 def sentences(doc: Doc) -> object:
     return doc._.opinion_sentences
 
 
-def components(read: Callable[[Doc], object], *names: str, **config: object) -> Run:
+def components(read: Callable[[Doc], object], *factories: str, **config: object) -> Run:
     nlp = spacy.blank("en")
-    for name in names:
-        nlp.add_pipe(name, config=config)
+    for factory in factories:
+        nlp.add_pipe(factory, config=config)
     return pipeline(nlp, read)
 
 
@@ -110,11 +118,11 @@ LOADERS: dict[str, Callable[[], Run]] = {
         f"opinion_{n}": partial(components, opinions, f"opinion_{n}")
         for n in ("crf", "hmm", "rules")
     },
-    **{
-        f"opinion_crf, {name}": partial(components, opinions, "opinion_crf", name)
-        for name in ("opinion_negation", "opinion_synonyms")
-    },
-    "opinion_normalizer": partial(components, len, "opinion_normalizer"),
+    "opinion_crf, opinion_negation": partial(
+        components, opinions, "opinion_crf", "opinion_negation"
+    ),
+    "opinion_crf, opinion_synonyms": partial(components, names, "opinion_crf", "opinion_synonyms"),
+    "opinion_normalizer": partial(components, norms, "opinion_normalizer"),
     **{
         name: partial(components, sentences, name)
         for name in ("opinion_sentences", "opinion_polarity", "opinion_holders")

@@ -36,10 +36,11 @@ def draw(points: dict[str, tuple[float, float]], path: str) -> None:
     axes.text(0.95, 12, "VADER, which finds no aspects", color="gray", ha="right")
     for name, point in points.items():
         axes.plot(*point, "o", color="C3" if name == "opinion_crf" else "C0")
-        axes.annotate(name, point, xytext=(0, 6), textcoords="offset points", ha="center")
+        offset = 6, -10 if name == "opinion_hmm" else 0  # clear of the sparse CRF
+        axes.annotate(name, point, xytext=offset, textcoords="offset points")
     axes.set(xscale="log", xlabel="Speed on one thread, times VADER's", ylabel="Triplet F1")
     axes.set(ylim=(10, 82))
-    axes.margins(x=0.15)
+    axes.margins(x=0.22)
     axes.xaxis.set_major_formatter("{x:g}")
     axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(path, dpi=110)
