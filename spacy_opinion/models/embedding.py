@@ -5,9 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ..chain.jit import Array, kernel
+from ..chain.jit import Array
 from ..weights import State, take_array
 from .attributes import fold, hashed
+from .bags import spread_rows
 from .hashing import GOLDEN, KeyIndex, hash_string
 from .words import Words
 
@@ -114,14 +115,5 @@ class Embedding:
 def _sum_rows(targets: Array, values: Array, size: int) -> Array:
     """totals[targets[i, k]] += values[i]; np.add.at is ten times slower."""
     totals = np.zeros((size, values.shape[1]), np.float32)
-    _add_rows(np.ascontiguousarray(targets), values, totals)
+    spread_rows(np.arange(len(targets) + 1) * targets.shape[1], targets.ravel(), values, totals)
     return totals
-
-
-@kernel
-def _add_rows(targets: Array, values: Array, totals: Array) -> None:
-    for i in range(len(values)):
-        for target in targets[i]:
-            total, value = totals[target], values[i]
-            for j in range(len(value)):
-                total[j] += value[j]

@@ -89,7 +89,7 @@ def _forward(
                 x, r, h = inputs[rows[word], way], products[i], hidden[way, i]
                 x_z, x_n, z, product = x[width:], x[2 * width :], r[width:], r[2 * width :]
                 new = states[word, way]
-                if kept.shape[1]:
+                if kept.shape[1]:  # working the gates out twice is quicker than storing them
                     for j in range(width):
                         memo = kept[way, word]
                         gates = _gates(x[j] + r[j], x_z[j] + z[j], x_n[j], product[j])

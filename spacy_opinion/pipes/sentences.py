@@ -10,13 +10,12 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Optimizer
 
-from ..errors import OpinionError
 from ..models.sentences import SentenceReader, sentence_offsets
 from ..models.subtask import Columns, Subtask
 from ..records import sentence_store
 from ..records.sentence_labels import Labels, Offsets, align
 from .tagger import BatchPipe
-from .weighted import Weighted
+from .weighted import Weighted, require_labelled
 
 Predictions = tuple[list[list[Offsets]], Columns]  # each Doc's sentences, and their values
 
@@ -71,7 +70,7 @@ class SentencePipe(Weighted, BatchPipe):
         examples, losses = list(examples), {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
         if examples:
-            _require_labels(examples)
+            require_labelled(examples, sentence_store.is_annotated, "sentence")
             self._require_whole_corpus(examples, "configs/sentences.cfg")
             losses[self.name] += self._fit(examples)
         return losses
@@ -92,11 +91,3 @@ class SentencePipe(Weighted, BatchPipe):
         loss = self.model.fit(words, labels)
         self._status = "ready"
         return loss
-
-
-def _require_labels(examples: Sequence[Example]) -> None:
-    if unlabelled := sum(not sentence_store.is_annotated(each.reference) for each in examples):
-        raise OpinionError(
-            f"{unlabelled} of {len(examples)} examples carry no sentence labels. Make the corpus "
-            "with `spacy-opinion convert`, and leave gold_preproc and max_length off."
-        )

@@ -15,7 +15,7 @@ from ..models.words import WordReader, Words
 from ..records import store
 from ..records.annotation import Annotation
 from .tagger import Tagger
-from .weighted import Weighted
+from .weighted import Weighted, require_labelled
 
 
 class TrainedTagger(Weighted, Tagger):
@@ -98,10 +98,5 @@ class TrainedTagger(Weighted, Tagger):
 
 
 def _read_gold(examples: Sequence[Example]) -> list[Annotation]:
-    unlabelled = sum(not store.is_annotated(example.reference) for example in examples)
-    if unlabelled:
-        raise OpinionError(
-            f"{unlabelled} of {len(examples)} examples carry no opinion labels. Make the corpus "
-            "with `spacy-opinion convert`, and leave gold_preproc and max_length off."
-        )
+    require_labelled(examples, store.is_annotated, "opinion")
     return [store.read(example.reference) for example in examples]

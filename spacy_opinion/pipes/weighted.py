@@ -1,10 +1,11 @@
 """A component's weights: bundled ones until it is trained, or loaded from somewhere else."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
+from spacy.tokens import Doc
 from spacy.training import Example
 
 from .. import weights
@@ -99,3 +100,13 @@ class Weighted:
                 f"{len(examples)} of {self._corpus_size} examples. Use the [training] settings of "
                 f"{config}."
             )
+
+
+def require_labelled(
+    examples: Sequence[Example], is_annotated: Callable[[Doc], bool], kind: str
+) -> None:
+    if unlabelled := sum(not is_annotated(example.reference) for example in examples):
+        raise OpinionError(
+            f"{unlabelled} of {len(examples)} examples carry no {kind} labels. Make the corpus "
+            "with `spacy-opinion convert`, and leave gold_preproc and max_length off."
+        )
